@@ -1,0 +1,71 @@
+// Paths and child processes for the scripts. Imports nothing that `npm ci` has to install first.
+import { spawnSync } from 'node:child_process';
+import { accessSync, constants, realpathSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+export const isRoot = process.getuid?.() === 0;
+export const isWindows = process.platform === 'win32';
+
+/** @param {string[]} parts */
+export const fromRoot = (...parts) => join(fileURLToPath(new URL('..', import.meta.url)), ...parts);
+
+/** Whether Node was started on this module. @param {ImportMeta} meta */
+export const isEntry = (meta) => realpathSync(process.argv[1] ?? '.') === fileURLToPath(meta.url);
+
+/** A failure that the user can fix, so it needs no stack trace. */
+class Problem extends Error {}
+
+/** @param {string} message @returns {never} */
+export function fail(message) {
+  throw new Problem(message);
+}
+
+/** Runs a script's body, and reports a `fail` in one line. @param {() => unknown} body */
+export async function main(body) {
+  try {
+    await body();
+  } catch (error) {
+    console.error(error instanceof Problem ? error.message : error);
+    process.exitCode = 1;
+  }
+}
+
+/**
+ * Runs a program in the project's root, and fails if it does.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env] added to this process's environment
+ */
+export function run(program, args, env) {
+  const options = { cwd: fromRoot(), env: { ...process.env, ...env } };
+  const { status, error } = spawnSync(program, args, { ...options, stdio: 'inherit' });
+  if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}${error ? ` (${error.message})` : ''}`);
+}
+
+/** What a program prints, or undefined if it is absent or fails. @param {string} program @param {string[]} args */
+export function output(program, args) {
+  const { status, stdout } = spawnSync(program, args, { cwd: fromRoot(), encoding: 'utf8' });
+  return status === 0 ? stdout.trim() : undefined;
+}
+
+/** @param {string} path */
+export function isProgram(path) {
+  try {
+    accessSync(path, constants.X_OK);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+/** The full path of the first of these programs that is on PATH. @param {string[]} names */
+export function which(...names) {
+  const folders = (process.env.PATH ?? '').split(delimiter);
+  return names.flatMap((name) => folders.map((at) => join(at, isWindows ? `${name}.exe` : name))).find(isProgram);
+}
+
+/** @param {string} folder */
+export function prependPath(folder) {
+  process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
+}
