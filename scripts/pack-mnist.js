@@ -24,7 +24,9 @@ function split(idx) {
   const length = idx.readUInt32BE(4) / SHARD_ITEMS;
   const bytes = items.length / length;
   header.writeUInt32BE(SHARD_ITEMS, 4);
-  return Array.from({ length }, (_, i) => Buffer.concat([header, items.subarray(i * bytes, (i + 1) * bytes)]));
+  return Array.from({ length }, (_, i) =>
+    Buffer.concat([header, items.subarray(i * bytes, (i + 1) * bytes)]),
+  );
 }
 
 await main(() => {

@@ -62,10 +62,16 @@ export function isProgram(path) {
 /** The full path of the first of these programs that is on PATH. @param {string[]} names */
 export function which(...names) {
   const folders = (process.env.PATH ?? '').split(delimiter);
-  return names.flatMap((name) => folders.map((at) => join(at, isWindows ? `${name}.exe` : name))).find(isProgram);
+  return names
+    .flatMap((name) => folders.map((at) => join(at, isWindows ? `${name}.exe` : name)))
+    .find(isProgram);
 }
 
 /** @param {string} folder */
 export function prependPath(folder) {
   process.env.PATH = `${folder}${delimiter}${process.env.PATH}`;
 }
+
+/** Runs a program of an npm package. @param {string} script its path in node_modules @param {string[]} args */
+export const runPackage = (script, args) =>
+  run(process.execPath, [fromRoot('node_modules', script), ...args]);

@@ -1,0 +1,98 @@
+// Installs what the build and the tests need. Each step is quick when there is nothing to do.
+import { existsSync, readFileSync, statSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { join } from 'node:path';
+import { fail, fromRoot, isWindows, output, prependPath, run, which } from './shell.js';
+
+export const WASM_TARGET = 'wasm32-unknown-unknown';
+const CONDA_RUST_VERSION = '1.96';
+
+const userCache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
+
+/** Makes the machine ready to build, and puts the tools on this process's PATH. */
+export function setUp() {
+  const [major, minor] = process.versions.node.split('.').map(Number);
+  if (major < 20 || (major === 20 && minor < 19))
+    fail('Node is too old: install 20.19 or later from https://nodejs.org.');
+  installPackages(fromRoot());
+  installRust();
+  // The command-line tool only reads modules made by exactly its own version of the crate.
+  const locked = readFileSync(fromRoot('Cargo.lock'), 'utf8').match(
+    /name = "wasm-bindgen"\s+version = "(.+)"/,
+  );
+  installTool(
+    'wasm-bindgen-cli',
+    locked?.[1] ?? fail('Cargo.lock does not list wasm-bindgen.'),
+    'wasm-bindgen',
+  );
+}
+
+/** Installs a folder's npm packages if its lock file is newer than they are. @param {string} folder */
+export function installPackages(folder) {
+  /** @param {string} file */
+  const changed = (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  if (changed('node_modules/.package-lock.json') >= changed('package-lock.json')) return;
+  console.error('Installing npm packages.');
+  const args = ['ci', '--include=dev', '--prefix', folder];
+  if (isWindows) run('cmd', ['/c', 'npm', ...args]);
+  else run('npm', args);
+}
+
+function installRust() {
+  if (!isWindows && !which('cc')) {
+    fail(
+      'Rust needs a linker: run `sudo apt install build-essential`, or `xcode-select --install` on macOS.',
+    );
+  }
+  const hasTarget = () =>
+    existsSync(output('rustc', ['--print', 'target-libdir', '--target', WASM_TARGET]) ?? '');
+  if (hasTarget()) return;
+
+  const prefix = fromRoot('.tools/rust');
+  if (!existsSync(prefix)) {
+    console.error(`Adding Rust's ${WASM_TARGET} target.`);
+    output('rustup', ['target', 'add', WASM_TARGET]);
+    if (hasTarget()) return;
+    if (!which('micromamba')) {
+      fail(
+        `Rust for wasm is missing: install https://rustup.rs, then run \`rustup target add ${WASM_TARGET}\`.`,
+      );
+    }
+    console.error('rustup could not add it. Installing Rust from conda-forge into .tools/rust.');
+    const packages = ['rust', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${CONDA_RUST_VERSION}`);
+    run('micromamba', [
+      'create',
+      '-qy',
+      '-p',
+      prefix,
+      '--override-channels',
+      '-c',
+      'conda-forge',
+      ...packages,
+    ]);
+  }
+  prependPath(join(prefix, isWindows ? 'Library/bin' : 'bin'));
+  if (!hasTarget()) fail('The Rust in .tools/rust is incomplete: delete that folder and try again.');
+}
+
+/** @param {string} component rustup's name for it @param {string} subcommand cargo's name for it */
+export function installComponent(component, subcommand) {
+  if (output('cargo', [subcommand, '--version'])) return;
+  if (!which('rustup')) fail(`${component} is missing: install it the way you installed Rust.`);
+  run('rustup', ['component', 'add', component]);
+}
+
+/**
+ * Puts one version of a Rust program on PATH. It is compiled once for each user, not for each clone.
+ * @param {string} crate
+ * @param {string} version
+ */
+export function installTool(crate, version, program = crate) {
+  const isReady = () => output(program, ['--version'])?.split(/\s/)[1] === version;
+  if (isReady()) return;
+  const root = join(userCache, 'sdae-lab', `${crate}-${version}`);
+  prependPath(join(root, 'bin'));
+  if (isReady()) return;
+  console.error(`Compiling ${crate} ${version} into ${root}. This takes a few minutes, once.`);
+  run('cargo', ['install', crate, '--version', version, '--locked', '--force', '--root', root]);
+}
