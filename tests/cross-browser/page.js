@@ -6,7 +6,7 @@ import http from 'selenium-webdriver/http/index.js';
 import { findFreePort } from 'selenium-webdriver/net/portprober.js';
 import remote from 'selenium-webdriver/remote/index.js';
 import { serve } from '../../node/serve.js';
-import * as browsers from '../../scripts/browsers.js';
+import { chromium, firefox, webkit } from '../../scripts/browsers.js';
 import { fromRoot } from '../../scripts/shell.js';
 
 const TIMEOUT_MS = 120_000;
@@ -24,7 +24,7 @@ const SEVEN = [
 ];
 
 const name = process.argv[2];
-const { driver, capabilities } = browsers[name]();
+const { driver, capabilities } = { chromium, firefox, webkit }[name]();
 const port = await findFreePort();
 const service = new remote.DriverService(driver, { port, args: [`--port=${port}`], hostname: '127.0.0.1' });
 const executor = new http.Executor(new http.HttpClient(await service.start()));
