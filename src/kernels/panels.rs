@@ -1,0 +1,189 @@
+//! The layout in which weights are kept.
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+
+use super::lanes::{LANES, Lanes};
+use super::{Matrix, Rows, reshape, rows_mut, values};
+
+/// Vectors in a strip: as many running sums as hide a multiply-add's latency and still fit V8's registers.
+pub(super) const VECTORS: usize = 8;
+/// Columns in a panel.
+pub(super) const WIDTH: usize = VECTORS * LANES;
+
+/// One row of one panel: two cache lines.
+#[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
+#[repr(C, align(64))]
+pub(super) struct Strip(pub [Lanes; VECTORS]);
+
+impl Strip {
+    #[inline(always)]
+    fn floats(&self) -> &[f32; WIDTH] {
+        bytemuck::cast_ref(self)
+    }
+
+    #[inline(always)]
+    fn floats_mut(&mut self) -> &mut [f32; WIDTH] {
+        bytemuck::cast_mut(self)
+    }
+}
+
+/// A matrix cut into panels of 32 columns, each contiguous and padded with zeros.
+///
+/// A clone shares the values until either side changes them, so keeping a model as it stands is free.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Panels {
+    rows: usize,
+    columns: usize,
+    strips: Arc<Vec<Strip>>,
+}
+
+impl Panels {
+    pub fn zeros(shape: (usize, usize)) -> Self {
+        let mut panels = Self::default();
+        panels.reshape(shape);
+        panels
+    }
+
+    /// Copies `matrix`, whatever its memory order.
+    pub fn from_matrix(matrix: ndarray::ArrayView2<f32>) -> Self {
+        let mut panels = Self::zeros(matrix.dim());
+        panels.write_rows(0, matrix.as_standard_layout().view());
+        panels
+    }
+
+    pub fn to_matrix(&self) -> Matrix {
+        let mut matrix = Matrix::default((0, 0));
+        self.read_into(&mut matrix);
+        matrix
+    }
+
+    pub fn transposed(&self) -> Self {
+        Self::from_matrix(self.to_matrix().t())
+    }
+
+    /// (rows, columns)
+    pub fn dim(&self) -> (usize, usize) {
+        (self.rows, self.columns)
+    }
+
+    pub fn get(&self, row: usize, column: usize) -> f32 {
+        self.strips[column / WIDTH * self.stride() + row].floats()[column % WIDTH]
+    }
+
+    pub fn set(&mut self, row: usize, column: usize, value: f32) {
+        let strip = column / WIDTH * self.stride() + row;
+        self.strips_mut()[strip].floats_mut()[column % WIDTH] = value;
+    }
+
+    pub fn clear(&mut self) {
+        bytemuck::fill_zeroes(self.strips_mut());
+    }
+
+    /// Whether every value lies within ±`bound`. NaN does not.
+    pub fn is_within(&self, bound: f32) -> bool {
+        let within = |vector: &Lanes| vector.abs().simd_le(Lanes::splat(bound));
+        self.strips
+            .iter()
+            .flat_map(|strip| &strip.0)
+            .fold(within(&Lanes::ZERO), |all, v| all & within(v))
+            .all()
+    }
+
+    pub fn root_mean_square(&self) -> f64 {
+        let squares = |strip: &Strip| strip.0.iter().fold(Lanes::ZERO, |sum, &v| v * v + sum).reduce_add();
+        let total: f64 = self.strips.iter().map(|strip| f64::from(squares(strip))).sum();
+        (total / (self.rows * self.columns) as f64).sqrt()
+    }
+
+    /// Adds this one-row matrix to each row of `matrix`.
+    pub fn add_to_rows(&self, matrix: &mut Matrix) {
+        for row in rows_mut(matrix) {
+            for (part, panel) in row.chunks_mut(WIDTH).zip(self.panels()) {
+                part.iter_mut().zip(panel[0].floats()).for_each(|(value, bias)| *value += bias);
+            }
+        }
+    }
+
+    /// Becomes the one-row matrix of the column sums of `rows`.
+    pub fn set_to_column_sums(&mut self, rows: Rows) {
+        self.reshape((1, rows.ncols()));
+        self.clear();
+        for row in values(rows).chunks_exact(rows.ncols()) {
+            for (part, panel) in row.chunks(WIDTH).zip(self.panels_mut()) {
+                panel[0].floats_mut().iter_mut().zip(part).for_each(|(sum, value)| *sum += value);
+            }
+        }
+    }
+
+    /// Strips from one panel to the next. Rows are padded to whole tiles of four, and one more makes the
+    /// count odd, so that the same row of different panels falls in different cache sets.
+    pub(super) fn stride(&self) -> usize {
+        self.rows.next_multiple_of(LANES) + 1
+    }
+
+    pub(super) fn strips(&self) -> &[Strip] {
+        &self.strips
+    }
+
+    pub(super) fn strips_mut(&mut self) -> &mut [Strip] {
+        Arc::make_mut(&mut self.strips).as_mut_slice()
+    }
+
+    pub(super) fn panels(&self) -> std::slice::ChunksExact<'_, Strip> {
+        self.strips.chunks_exact(self.stride())
+    }
+
+    pub(super) fn panels_mut(&mut self) -> std::slice::ChunksExactMut<'_, Strip> {
+        let stride = self.stride();
+        self.strips_mut().chunks_exact_mut(stride)
+    }
+
+    /// Takes a new shape. Old values stay in place, so the caller writes every row that it will read.
+    pub(super) fn reshape(&mut self, (rows, columns): (usize, usize)) {
+        (self.rows, self.columns) = (rows, columns);
+        let length = columns.div_ceil(WIDTH) * self.stride();
+        let strips = Arc::make_mut(&mut self.strips);
+        if strips.len() < length {
+            strips.reserve_exact(length - strips.len());
+        }
+        strips.resize(length, Strip::zeroed());
+    }
+
+    /// Overwrites rows from `first` on, column padding included.
+    pub(super) fn write_rows(&mut self, first: usize, rows: Rows) {
+        assert_eq!(rows.ncols(), self.columns);
+        let stride = self.stride();
+        let strips = self.strips_mut();
+        for (index, row) in values(rows).chunks_exact(rows.ncols()).enumerate() {
+            let (whole, rest) = row.as_chunks::<WIDTH>();
+            let mut targets = strips[first + index..].iter_mut().step_by(stride);
+            whole.iter().zip(&mut targets).for_each(|(part, strip)| copy_strip(part, strip.floats_mut()));
+            if let Some(last) = targets.next() {
+                *last = Strip::zeroed();
+                last.floats_mut()[..rest.len()].copy_from_slice(rest);
+            }
+        }
+    }
+
+    pub(super) fn read_into(&self, matrix: &mut Matrix) {
+        reshape(matrix, self.dim());
+        for (index, row) in rows_mut(matrix).enumerate() {
+            let (whole, rest) = row.as_chunks_mut::<WIDTH>();
+            let mut sources = self.strips[index..].iter().step_by(self.stride());
+            whole.iter_mut().zip(&mut sources).for_each(|(part, strip)| copy_strip(strip.floats(), part));
+            if let Some(last) = sources.next() {
+                rest.copy_from_slice(&last.floats()[..rest.len()]);
+            }
+        }
+    }
+}
+
+/// Adding zero keeps this a few vector moves. A plain assignment becomes `memory.copy`, a call out of wasm.
+#[inline(always)]
+fn copy_strip(from: &[f32; WIDTH], to: &mut [f32; WIDTH]) {
+    for (from, to) in from.as_chunks::<LANES>().0.iter().zip(to.as_chunks_mut::<LANES>().0) {
+        *to = (Lanes::from_array(*from) + Lanes::ZERO).to_array();
+    }
+}

@@ -1,0 +1,113 @@
+//! The three products of a training step.
+
+use std::cell::RefCell;
+
+use super::dots::{self, Chosen};
+use super::factor::{Factor, SPARSE_COST, revise};
+use super::lanes::Lanes;
+use super::panels::{Panels, VECTORS, WIDTH};
+use super::{Matrix, Rows, values};
+
+/// Working memory that grows to the largest product so far, so that a step allocates nothing.
+#[derive(Default)]
+struct Scratch {
+    left: Factor,
+    right: Panels,
+    result: Panels,
+    chosen: Chosen,
+}
+
+thread_local! {
+    static SCRATCH: RefCell<Scratch> = RefCell::default();
+}
+
+/// out = x·W, for x of B × I and W of I × O.
+pub fn multiply(x: Rows, weights: &Panels, out: &mut Matrix) {
+    SCRATCH.with_borrow_mut(|Scratch { left, result, .. }| {
+        left.set(x);
+        result.reshape((x.nrows(), weights.dim().1));
+        left.combine(weights, [result], ZeroRows::Visit, |[value], product| *value = product);
+        result.read_into(out);
+    });
+}
+
+/// out = x·Wᵀ, for x of B × O and W of I × O.
+///
+/// Where `needed` (B × I) is zero, so may `out` be: the caller is about to multiply it by zero.
+pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out: &mut Matrix) {
+    let (examples, inputs) = (x.nrows(), weights.dim().0);
+    assert_eq!(x.ncols(), weights.dim().1);
+    let needed = needed.map(values).filter(|needed| {
+        SPARSE_COST * (needed.iter().filter(|&&value| value != 0.0).count() as f32) < needed.len() as f32
+    });
+    SCRATCH.with_borrow_mut(|Scratch { right, result, chosen, .. }| {
+        right.reshape(x.dim());
+        right.write_rows(0, x);
+        result.reshape((examples, inputs));
+        for (index, panel) in result.panels_mut().enumerate() {
+            let first = index * WIDTH;
+            match needed {
+                Some(needed) => {
+                    chosen.fill(right, weights, first, panel, |b, i| needed[b * inputs + i] != 0.0)
+                }
+                None if examples == 1 => chosen.fill(right, weights, first, panel, |_, _| true),
+                None => dots::all(right, weights, first, panel),
+            }
+        }
+        result.read_into(out);
+    });
+}
+
+/// inputᵀ·δ, for an input of B × I and a δ of B × O: what one use of a weight matrix adds to its gradient.
+#[derive(Clone, Copy)]
+pub struct Term<'a> {
+    pub input: Rows<'a>,
+    pub delta: Rows<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Gradient<'a, 'b> {
+    /// A sum of products. It is used a register tile at a time and never written to memory.
+    Sum(&'a [Term<'b>]),
+    Stored(&'a Panels),
+}
+
+/// Whether a rule must also see the rows in which the gradient is known to be zero.
+#[derive(Clone, Copy, PartialEq)]
+pub enum ZeroRows {
+    Skip,
+    Visit,
+}
+
+/// Calls `rule(values, g)` for each vector g of the gradient, with the same vector of each of the `planes`
+/// (weights, and an optimiser's state). Padding is visited too, so the rule keeps a zero weight with a zero
+/// gradient at zero.
+pub fn apply_gradient<const N: usize>(
+    gradient: Gradient,
+    planes: [&mut Panels; N],
+    zero_rows: ZeroRows,
+    rule: impl Fn(&mut [Lanes; N], Lanes),
+) {
+    match gradient {
+        Gradient::Sum(terms) => SCRATCH.with_borrow_mut(|Scratch { left, right, .. }| {
+            let (inputs, outputs) = planes[0].dim();
+            assert!(terms.iter().all(|term| term.input.dim() == (term.delta.nrows(), inputs)));
+            left.set_transposed(inputs, terms.iter().map(|term| values(term.input)));
+            right.reshape((terms.iter().map(|term| term.delta.nrows()).sum(), outputs));
+            terms.iter().fold(0, |first, term| {
+                right.write_rows(first, term.delta);
+                first + term.delta.nrows()
+            });
+            left.combine(right, planes, zero_rows, rule);
+        }),
+        Gradient::Stored(stored) => {
+            assert!(planes.iter().all(|plane| plane.dim() == stored.dim()));
+            let mut planes = planes.map(Panels::strips_mut);
+            for (index, strip) in stored.strips().iter().enumerate() {
+                for v in 0..VECTORS {
+                    revise(planes.each_mut().map(|strips| &mut strips[index].0[v]), strip.0[v], &rule);
+                }
+            }
+        }
+    }
+}
