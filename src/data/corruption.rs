@@ -1,0 +1,60 @@
+//! The noise processes q(x̃ | x) of a denoising autoencoder.
+
+use rand::{Rng, RngExt};
+use rand_distr::StandardNormal;
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::random::Generator;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Noise {
+    /// Each input becomes 0 with probability `level`.
+    #[default]
+    Mask,
+    /// Each input gains N(0, `level`²).
+    Gaussian,
+    /// Each input becomes 0 or 1, by a fair coin, with probability `level`.
+    SaltAndPepper,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, expecting = "an object with a kind and a level")]
+pub struct Corruption {
+    #[serde(default)]
+    pub kind: Noise,
+    pub level: f32,
+    /// Divides what a mask spares by 1 − `level`, so that the input keeps its mean.
+    #[serde(default)]
+    pub rescale: bool,
+}
+
+impl Corruption {
+    pub fn apply(&self, x: &mut [f32], random: &mut Generator) {
+        // Probabilities are in 65,536ths, so that one draw of the generator serves four inputs.
+        let hit = (self.level * 65_536.0).round() as u32;
+        match self.kind {
+            Noise::Mask => {
+                let gain = if self.rescale { 1.0 / (1.0 - self.level) } else { 1.0 };
+                with_draws(x, random, |x, draw| x * if draw < hit { 0.0 } else { gain });
+            }
+            Noise::SaltAndPepper => {
+                with_draws(x, random, |x, draw| if draw < hit { (draw & 1) as f32 } else { x });
+            }
+            Noise::Gaussian => {
+                x.iter_mut().for_each(|x| *x += self.level * random.sample::<f32, _>(StandardNormal));
+            }
+        }
+    }
+}
+
+/// x ← change(x, 16 random bits), in blocks that the compiler vectorises.
+#[inline(always)]
+fn with_draws(x: &mut [f32], random: &mut Generator, change: impl Fn(f32, u32) -> f32) {
+    for block in x.chunks_mut(64) {
+        let words: [u64; 16] = std::array::from_fn(|_| random.next_u64());
+        let draws: &[u16; 64] = bytemuck::cast_ref(&words);
+        block.iter_mut().zip(draws).for_each(|(x, &draw)| *x = change(*x, u32::from(draw)));
+    }
+}

@@ -1,0 +1,19 @@
+//! Views into a model or a run. Nothing here changes what is learnt.
+
+mod activity;
+mod filters;
+mod mistakes;
+mod plane;
+mod reading;
+mod restoring;
+mod tiles;
+mod trace;
+
+pub use activity::{Activity, activity};
+pub use filters::{Filters, Scaling, filters, smoothness};
+pub use mistakes::{Mistakes, mistakes};
+pub use plane::{CodeMap, code_map, decoded, field, ideal_field, surface};
+pub use reading::{Reading, read, read_strokes};
+pub use restoring::{Restorations, restorations};
+pub use tiles::Tiles;
+pub use trace::{Trace, trace};

@@ -1,0 +1,58 @@
+//! What can be drawn in one or two dimensions: decision surfaces, the field r(x) − x, and maps of codes.
+
+use ndarray::{Array1, Axis};
+use serde::Serialize;
+use tsify::Tsify;
+
+use super::Tiles;
+use crate::kernels::{Matrix, Rows};
+use crate::model::{Model, network};
+use crate::train::{Run, Trained};
+
+/// A classifier's probabilities at each of the `points`.
+pub fn surface(Trained { plan, model }: &Trained, points: Rows) -> Option<Matrix> {
+    let mut probabilities = network::output(model.classifier()?, points);
+    plan.recipe.class_loss().to_probabilities(&mut probabilities);
+    Some(probabilities)
+}
+
+/// r(x) − x at each of the `points`.
+pub fn field(model: &Model, points: Rows) -> Matrix {
+    model.reconstruct(points, model.stack.len()) - points
+}
+
+/// What a perfect denoiser of `data` would give: σ² ∇log of the data blurred by N(0, σ²), which is the
+/// mean of the data, weighted by how likely each is to have been moved to x, minus x.
+pub fn ideal_field(data: Rows, sigma: f32, points: Rows) -> Matrix {
+    let mut field = points.to_owned();
+    for mut x in field.rows_mut() {
+        let squares: Array1<f32> = (&data - &x).pow2().sum_axis(Axis(1));
+        let nearest = squares.fold(f32::MAX, |least, &square| least.min(square));
+        let weights = squares.mapv(|square| ((nearest - square) / (2.0 * sigma * sigma)).exp());
+        let mean = data.map_axis(Axis(0), |coordinates| coordinates.dot(&weights)) / weights.sum();
+        x.zip_mut_with(&mean, |x, mean| *x = mean - *x);
+    }
+    field
+}
+
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct CodeMap {
+    pub codes: Vec<Vec<f32>>,
+    pub labels: Vec<u8>,
+}
+
+/// The top codes of the first `count` training examples.
+pub fn code_map(run: &Run, count: usize) -> CodeMap {
+    let (examples, model) = (run.training_examples(), run.model());
+    let codes = model.encode(examples.first(count).view(), model.stack.len());
+    let label = |example| run.plan().recipe.label(usize::from(examples.class(example)));
+    CodeMap {
+        labels: (0..codes.nrows()).map(label).collect(),
+        codes: codes.rows().into_iter().map(|code| code.to_vec()).collect(),
+    }
+}
+
+/// The pictures that these top `codes` decode to.
+pub fn decoded(model: &Model, codes: Matrix) -> Tiles {
+    Tiles::of(model.decode(codes, model.stack.len()).view())
+}

@@ -1,0 +1,24 @@
+//! Small square grey pictures.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+use crate::kernels::Rows;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Tiles {
+    pub count: usize,
+    pub side: usize,
+    /// Tile after tile, row after row, from 0 to 255.
+    #[serde(with = "serde_bytes")]
+    #[tsify(type = "Uint8Array")]
+    pub pixels: Vec<u8>,
+}
+
+impl Tiles {
+    /// One tile for each row of values from 0 to 1. Values beyond are clipped.
+    pub fn of(rows: Rows) -> Self {
+        let pixels = rows.iter().map(|value| (255.0 * value + 0.5) as u8).collect();
+        Self { count: rows.nrows(), side: rows.ncols().isqrt(), pixels }
+    }
+}

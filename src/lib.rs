@@ -1,0 +1,31 @@
+//! Stacked denoising autoencoders, trained on the CPU and built for WebAssembly.
+//!
+//! A [`train::Recipe`] says what to train, and a [`train::Run`] carries it out in slices of a few
+//! milliseconds. The mathematics is in [`model`]. This learns XOR:
+//!
+//! ```
+//! use sdae::data::Dataset;
+//! use sdae::train::{DataShape, Plan, Recipe, Run};
+//!
+//! let recipe = Recipe::parse(
+//!     r#"{
+//!         "data": { "set": "points", "points": [[0, 0], [0, 1], [1, 0], [1, 1]], "point_labels": [0, 1, 1, 0] },
+//!         "layers": [{ "units": 8, "activation": "tanh" }],
+//!         "finetune": { "epochs": 500, "rate": 0.5 }
+//!     }"#,
+//! )?;
+//! let mut run = Run::new(Plan::new(recipe, DataShape::MNIST)?, &Dataset::default())?;
+//! while run.advance() {}
+//! let score = run.history().result().and_then(|result| result.test);
+//! assert_eq!(score.and_then(|score| score.mistakes), Some(0));
+//! # Ok::<(), sdae::train::RecipeError>(())
+//! ```
+
+pub mod data;
+pub mod inspect;
+pub mod kernels;
+pub mod model;
+pub mod pen;
+pub mod train;
+#[cfg(target_arch = "wasm32")]
+mod web;

@@ -1,0 +1,356 @@
+//! Refuses a recipe that is malformed, over a limit or senseless, by the name of the field at fault.
+
+use std::fmt::Display;
+use std::ops::RangeInclusive;
+
+use super::plan::{DataShape, Stage, StageKind};
+use super::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, Training};
+use crate::data::{Corruption, Distortion, Noise};
+use crate::model::{Activation, Task};
+
+const MAX_RECIPE_BYTES: usize = 1_000_000;
+const MAX_LAYERS: usize = 12;
+const MAX_UNITS: usize = 10_000;
+const MAX_WEIGHTS: usize = 25_000_000;
+const MAX_EPOCHS: usize = 100_000;
+const MAX_POINTS: usize = 20_000;
+const MAX_CLASSES: usize = 100;
+const MAX_PCA_INPUTS: usize = 1024;
+
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[error("{field}: {problem}")]
+pub struct RecipeError {
+    /// A path such as `layers[0].units`.
+    pub field: String,
+    pub problem: String,
+}
+
+pub(super) type Checked = Result<(), RecipeError>;
+
+impl Recipe {
+    /// Reads JSON. [`super::Plan::new`] checks what the values mean.
+    pub fn parse(json: &str) -> Result<Self, RecipeError> {
+        At("").require(json.len() <= MAX_RECIPE_BYTES, "recipe", "is over the limit of 1 MB")?;
+        let explain = |field: String, error: serde_json::Error| {
+            let (field, preface) = match error.is_data() {
+                true if field != "." => (field, ""),
+                true => ("recipe".into(), ""),
+                false => ("recipe".into(), "is not valid JSON: "),
+            };
+            let whole = ["usize", "u32", "u8"].map(|name| (name, "a whole number, 0 or more"));
+            let problem = (whole.into_iter().chain([("f32", "a number"), ("a sequence", "a list")]))
+                .fold(format!("{preface}{error}"), |text, (name, words)| {
+                    text.replace(&format!("expected {name}"), &format!("expected {words}"))
+                });
+            RecipeError { field, problem }
+        };
+        let mut reader = serde_json::Deserializer::from_str(json);
+        let recipe = serde_path_to_error::deserialize(&mut reader)
+            .map_err(|error| explain(error.path().to_string(), error.into_inner()))?;
+        reader.end().map_err(|error| explain(String::new(), error))?;
+        Ok(recipe)
+    }
+
+    pub fn to_json(&self) -> String {
+        serde_json::to_string(self).expect("a recipe is plain data")
+    }
+}
+
+/// The path of the object whose fields are being checked.
+#[derive(Clone, Copy)]
+pub(super) struct At<'a>(pub &'a str);
+
+impl At<'_> {
+    pub fn require(self, holds: bool, field: &str, problem: impl Display) -> Checked {
+        let field = || if self.0.is_empty() { field.into() } else { format!("{}.{field}", self.0) };
+        if holds { Ok(()) } else { Err(RecipeError { field: field(), problem: problem.to_string() }) }
+    }
+
+    fn forbid(self, happens: bool, field: &str, problem: impl Display) -> Checked {
+        self.require(!happens, field, problem)
+    }
+
+    fn within<T: PartialOrd + Display>(self, field: &str, value: T, range: RangeInclusive<T>) -> Checked {
+        let (least, most) = (range.start(), range.end());
+        self.require(
+            range.contains(&value),
+            field,
+            format_args!("must be from {least} to {most}, not {value}"),
+        )
+    }
+
+    /// Refuses the first of the `fields` that is set.
+    fn unused(self, fields: &[(&str, bool)], why: &str) -> Checked {
+        fields.iter().try_for_each(|&(field, is_set)| self.forbid(is_set, field, why))
+    }
+}
+
+/// All that can be checked without the stages.
+pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
+    let (at, depth) = (At(""), recipe.layers.len());
+    data(recipe, shape, train)?;
+    at.require(depth <= MAX_LAYERS, "layers", format_args!("{depth} is over the limit of {MAX_LAYERS}"))?;
+    let (mut inputs, mut weights) = (shape.width, 0);
+    for (l, spec) in recipe.layers.iter().enumerate() {
+        layer(recipe, l, inputs)?;
+        let is_doubled = !spec.is_tied() || (recipe.finetune.is_some() && recipe.task() == Task::Reconstruct);
+        weights += inputs * spec.units * (1 + usize::from(is_doubled));
+        let too_many = format_args!("brings the model to {weights} weights, over the limit of {MAX_WEIGHTS}");
+        at.require(weights <= MAX_WEIGHTS, &format!("layers[{l}].units"), too_many)?;
+        inputs = spec.units;
+    }
+    at.within("init.scale", recipe.init.scale, 0.0..=100.0)?;
+    at.within("measure.times", recipe.measure.times, 1..=1000)?;
+    corruption(At("measure"), recipe.measure.corruption, recipe.has_unit_inputs(0))?;
+
+    let is_idle = recipe.pretrain.is_none() && recipe.head.is_none() && recipe.finetune.is_none();
+    at.forbid(is_idle, "recipe", "trains nothing: add pretrain, head or finetune")?;
+    at.forbid(recipe.pretrain.is_some() && depth == 0, "pretrain", "needs at least one entry in layers")?;
+    match recipe.task() {
+        Task::Classify => {
+            at.unused(
+                &[("measure.corruption", recipe.measure.corruption.is_some())],
+                "is not for classifiers",
+            )?;
+            let field = if recipe.data.set == DataSet::Points { "data.point_labels" } else { "data" };
+            at.require(shape.classes >= 2, field, "a classifier needs examples of two classes or more")
+        }
+        Task::Reconstruct => {
+            at.require(depth > 0, "finetune.task", "reconstruct needs at least one entry in layers")?;
+            let fields = [("head", recipe.head.is_some()), ("data.labels", recipe.data.labels.is_some())];
+            at.unused(&fields, "is for classifiers, and this recipe only reconstructs")
+        }
+    }
+}
+
+fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
+    let (at, data) = (At("data"), &recipe.data);
+    if data.set == DataSet::Points {
+        let count = data.points.len();
+        at.require(
+            (1..=MAX_POINTS).contains(&count),
+            "points",
+            format_args!("needs 1 to {MAX_POINTS} points"),
+        )?;
+        for (index, point) in data.points.iter().enumerate() {
+            let field = format!("points[{index}]");
+            at.require((1..=2).contains(&point.len()), &field, "must have one or two coordinates")?;
+            at.require(
+                point.len() == shape.width,
+                &field,
+                "must have as many coordinates as the first point",
+            )?;
+            point.iter().try_for_each(|&value| at.within(&field, value, -100.0..=100.0))?;
+        }
+        let labels = data.point_labels.len();
+        at.require(
+            [0, count].contains(&labels),
+            "point_labels",
+            format_args!("{labels} for {count} points"),
+        )?;
+        at.require(
+            shape.classes <= MAX_CLASSES,
+            "point_labels",
+            format_args!("must be under {MAX_CLASSES}"),
+        )?;
+        at.unused(&[("pen", data.pen.is_some()), ("divisor", data.divisor != 255.0)], "is for images only")?;
+    } else {
+        let fields = [("points", !data.points.is_empty()), ("point_labels", !data.point_labels.is_empty())];
+        at.unused(&fields, "needs \"set\": \"points\"")?;
+    }
+    at.within("validation", data.validation, 0..=shape.examples.saturating_sub(1))?;
+    at.within("train", train, 1..=shape.examples.saturating_sub(data.validation))?;
+    at.within("labels", data.labels.unwrap_or(train), 1..=train)?;
+    at.within("divisor", data.divisor, 1.0..=1000.0)?;
+    for (field, list) in [("classes", &data.classes), ("pretrain_classes", &data.pretrain_classes)] {
+        let Some(list) = list else { continue };
+        let least = if field == "classes" && recipe.task() == Task::Classify { 2 } else { 1 };
+        at.require(list.len() >= least, field, format_args!("must list at least {least}"))?;
+        for (index, &label) in list.iter().enumerate() {
+            at.require(
+                usize::from(label) < shape.classes,
+                field,
+                format_args!("the data has no class {label}"),
+            )?;
+            at.forbid(list[..index].contains(&label), field, format_args!("lists {label} twice"))?;
+        }
+    }
+    at.forbid(
+        data.pretrain_classes.is_some() && recipe.pretrain.is_none(),
+        "pretrain_classes",
+        "needs pretrain",
+    )?;
+    if let Some(pen) = data.pen {
+        at.within("pen.digits", pen.digits, 0..=1_000_000)?;
+        at.within("pen.scribbles", pen.scribbles, 0..=1_000_000)?;
+        at.require(shape.width == DataShape::MNIST.width, "pen", "draws 28 × 28 images")?;
+        let fields = [
+            ("labels", data.labels.is_some()),
+            ("classes", data.classes.is_some()),
+            ("pretrain_classes", data.pretrain_classes.is_some()),
+        ];
+        at.unused(&fields, "cannot go with pen, which adds labelled digits of every class")?;
+    }
+    Ok(())
+}
+
+fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
+    let (path, layer, decoder) = (format!("layers[{l}]"), &recipe.layers[l], recipe.decoder(l));
+    let (at, is_bounded) = (At(&path), recipe.has_unit_inputs(l));
+    at.within("units", layer.units, 1..=MAX_UNITS)?;
+    corruption(at, layer.corruption, is_bounded)?;
+
+    let unbounded = match l {
+        0 => "this data is not confined to it",
+        _ => "the layer below is not sigmoid",
+    };
+    match recipe.layer_loss(l) {
+        LossKind::Svm => at.require(false, "loss", "svm is for a classifier: set it in head or finetune")?,
+        LossKind::CrossEntropy => {
+            let why = format_args!("cross-entropy needs targets in [0, 1], and {unbounded}: use squared");
+            at.require(is_bounded, "loss", why)?;
+            at.require(decoder == Activation::Sigmoid, "loss", "cross-entropy needs a sigmoid decoder")?;
+        }
+        LossKind::Squared => {}
+    }
+    let why = format_args!("a sigmoid only reaches [0, 1], and {unbounded}: use linear");
+    at.forbid(decoder == Activation::Sigmoid && !is_bounded, "decoder", why)?;
+
+    if let Some(sparsity) = layer.sparsity {
+        at.within("sparsity.target", sparsity.target, 0.001..=0.999)?;
+        at.within("sparsity.weight", sparsity.weight, 0.0..=1000.0)?;
+        let why = "the KL penalty reads activations as probabilities, so it needs sigmoid units";
+        at.require(layer.activation == Activation::Sigmoid, "sparsity", why)?;
+    }
+    if let Some(top_k) = layer.top_k {
+        at.within("top_k.k", top_k.k, 1..=layer.units)?;
+        at.within("top_k.start", top_k.start(), top_k.k..=layer.units)?;
+        at.within("top_k.test", top_k.test(), top_k.k..=layer.units)?;
+        at.forbid(layer.sparsity.is_some(), "top_k", "fixes how many units fire, so leave sparsity out")?;
+    }
+    if let Some(sigma) = layer.jacobian {
+        at.within("jacobian", sigma, 0.0..=10.0)?;
+        let is_on_points = l == 0 && recipe.data.set == DataSet::Points;
+        at.require(
+            is_on_points,
+            "jacobian",
+            "costs a pass for each input, so it is for a first layer on points",
+        )?;
+        at.require(decoder == Activation::Linear, "jacobian", "needs a linear decoder")?;
+        at.forbid(layer.top_k.is_some(), "jacobian", "needs a smooth code, which top_k is not")?;
+    }
+
+    let penalties = [
+        ("corruption", layer.corruption.is_some_and(|corruption| corruption.level > 0.0)),
+        ("sparsity", layer.sparsity.is_some()),
+        ("top_k", layer.top_k.is_some()),
+        ("jacobian", layer.jacobian.is_some()),
+    ];
+    // Without pretrain these settings lie idle and are not refused: removing it is how one runs the control.
+    if recipe.pretrain.as_ref().is_some_and(|pretrain| pretrain.optimizer == OptimizerKind::Pca) {
+        let others = [
+            ("activation", layer.activation != Activation::Linear),
+            ("decoder", decoder != Activation::Linear),
+            ("tied", !layer.is_tied()),
+        ];
+        at.unused(&[&penalties[..], &others].concat(), "pca needs a plain, tied, linear layer")?;
+        at.within("units", layer.units, 1..=inputs)?;
+        let why = format_args!("pca takes at most {MAX_PCA_INPUTS} inputs, not {inputs}");
+        At("pretrain").require(inputs <= MAX_PCA_INPUTS, "optimizer", why)?;
+    }
+    Ok(())
+}
+
+fn corruption(at: At, corruption: Option<Corruption>, is_bounded: bool) -> Checked {
+    let Some(Corruption { kind, level, rescale }) = corruption else { return Ok(()) };
+    at.within("corruption.level", level, 0.0..=if kind == Noise::Gaussian { 10.0 } else { 0.99 })?;
+    at.forbid(rescale && kind != Noise::Mask, "corruption.rescale", "is for masks only")?;
+    let why = "salt-and-pepper sets inputs to 0 or 1, so it needs inputs in [0, 1]";
+    at.forbid(kind == Noise::SaltAndPepper && !is_bounded, "corruption.kind", why)
+}
+
+fn distortion(at: At, Distortion { rotate, scale, shear, shift, elastic }: Distortion) -> Checked {
+    at.within("distortion.rotate", rotate, 0.0..=180.0)?;
+    at.within("distortion.scale", scale, 0.0..=0.9)?;
+    at.within("distortion.shear", shear, 0.0..=2.0)?;
+    at.within("distortion.shift", shift, 0.0..=32.0)?;
+    at.within("distortion.elastic", elastic, 0.0..=16.0)
+}
+
+pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
+    let (at, settings) = (At(stage.kind.field()), &stage.settings);
+    at.within("epochs", stage.epochs, 1..=MAX_EPOCHS)?;
+    let labelled = recipe.data.labels.filter(|_| stage.task == Task::Classify);
+    batch(stage, labelled.unwrap_or(train))?;
+    descent(at, stage)?;
+    corruption(at, settings.corruption, recipe.has_unit_inputs(stage.frozen))?;
+    if let Some(sizes) = settings.distortion {
+        at.forbid(recipe.data.set == DataSet::Points, "distortion", "is for images only")?;
+        distortion(at, sizes)?;
+    }
+    at.forbid(settings.task.is_some() && stage.kind != StageKind::Finetune, "task", "is for finetune only")?;
+    at.within("smoothing", settings.smoothing, 0.0..=0.9)?;
+    if stage.task == Task::Reconstruct {
+        at.forbid(settings.loss.is_some(), "loss", "is a classifier's; set a reconstruction loss in layers")?;
+        at.forbid(settings.smoothing > 0.0, "smoothing", "softens labels, and this stage has none")?;
+    }
+    let is_svm = settings.loss() == LossKind::Svm;
+    at.forbid(
+        is_svm && settings.smoothing > 0.0,
+        "smoothing",
+        "makes probabilities, which an svm does not fit",
+    )?;
+    if stage.kind == StageKind::Pretrain {
+        at.forbid(settings.corruption.is_some(), "corruption", "belongs in each entry of layers")?;
+        at.forbid(settings.patience.is_some(), "patience", "is for head and finetune")?;
+        let is_sparse = recipe.layers[stage.frozen].sparsity.is_some();
+        at.forbid(
+            is_sparse && stage.batch == 1,
+            "batch",
+            "sparsity needs a mean over more than one example",
+        )?;
+    }
+    if let Some(patience) = settings.patience {
+        at.within("patience", patience, 1..=u32::MAX)?;
+        at.require(
+            recipe.data.validation > 0,
+            "patience",
+            "stops on validation error, so set data.validation",
+        )?;
+    }
+    let is_unmeasurable = recipe.data.whole_batches && (1..stage.batch).contains(&recipe.data.validation);
+    At("data").forbid(is_unmeasurable, "validation", "is less than one whole batch")
+}
+
+pub(super) fn batch(stage: &Stage, examples: usize) -> Checked {
+    let why = format_args!("must be from 1 to the {examples} examples it trains on, not {}", stage.batch);
+    At(stage.kind.field()).require((1..=examples).contains(&stage.batch), "batch", why)
+}
+
+fn descent(at: At, stage: &Stage) -> Checked {
+    let Training { optimizer, momentum, schedule, weight_decay, .. } = stage.settings;
+    at.require(stage.rate > 0.0, "rate", format_args!("must be more than 0, not {}", stage.rate))?;
+    at.within("rate", stage.rate, 0.0..=10_000.0)?;
+    at.within("momentum", momentum, 0.0..=0.999)?;
+    at.within("weight_decay", weight_decay, 0.0..=100.0)?;
+    at.within("halving", stage.settings.halving(), 1.0..=1e9)?;
+    let is_stray = stage.settings.halving.is_some() && schedule != Schedule::Inverse;
+    at.forbid(is_stray, "halving", "needs \"schedule\": \"inverse\"")?;
+    at.forbid(
+        momentum > 0.0 && optimizer == OptimizerKind::Adam,
+        "momentum",
+        "is for sgd; adam has its own",
+    )?;
+    if optimizer == OptimizerKind::Pca {
+        at.require(stage.kind == StageKind::Pretrain, "optimizer", "pca is for pretrain only")?;
+        let fields = [
+            ("epochs", stage.epochs != 1),
+            ("rate", stage.settings.rate.is_some()),
+            ("momentum", momentum > 0.0),
+            ("schedule", schedule != Schedule::Constant),
+            ("weight_decay", weight_decay > 0.0),
+        ];
+        at.unused(&fields, "has no meaning for pca, which is exact after one pass")?;
+    }
+    Ok(())
+}

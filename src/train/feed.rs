@@ -1,0 +1,193 @@
+//! Makes a stage's batches: choose, distort, pass through the frozen layers, corrupt.
+
+use std::ops::Range;
+
+use ndarray::s;
+use rand::seq::SliceRandom;
+
+use super::plan::{Plan, Stage};
+use crate::data::Split;
+use crate::data::random::{Generator, Purpose, generator};
+use crate::kernels::{Matrix, Rows, reshape, rows_mut};
+use crate::model::network::Pass;
+use crate::model::{Batch, Dense, Task};
+use crate::pen::PenData;
+
+/// Codes that would take more than this are computed afresh for every batch.
+const CACHE_BYTES: usize = 64 << 20;
+/// Small batches are prepared this many examples at a time, which reads the frozen weights less often.
+const LOOK_AHEAD: usize = 32;
+
+/// The frozen layers' codes, filled in during the first epoch.
+#[derive(Clone)]
+struct Cache {
+    codes: Matrix,
+    is_known: Vec<bool>,
+}
+
+/// What a batch holds depends only on the epoch and the positions asked for.
+#[derive(Clone)]
+pub(super) struct Feed {
+    seed: u32,
+    stage: Stage,
+    shuffles: bool,
+    classes: usize,
+    divisor: f32,
+    split: Split,
+    /// Generated examples. They are numbered after those of the split, and drawn anew in each epoch.
+    pen: PenData,
+    frozen: Vec<Dense>,
+    cache: Option<Cache>,
+
+    /// The example at each position of `epoch`.
+    order: Vec<u32>,
+    epoch: Option<usize>,
+    /// The positions that the matrices below hold.
+    ready: Range<usize>,
+    clean: Matrix,
+    corrupted: Matrix,
+    probabilities: Matrix,
+
+    pass: Pass,
+    raw: Matrix,
+    scratch: Vec<f32>,
+}
+
+impl Feed {
+    pub fn new(plan: &Plan, stage: &Stage, split: &Split, frozen: Vec<Dense>) -> Self {
+        let data = &plan.recipe.data;
+        let pen = pen_data(plan, stage);
+        let shape = (split.len(), plan.inputs(stage.frozen));
+        let repeats = stage.epochs > 1 && stage.settings.distortion.is_none() && pen.count() == 0;
+        let is_cached = !frozen.is_empty() && repeats && shape.0 * shape.1 <= CACHE_BYTES / size_of::<f32>();
+        let (order, epoch, ready, clean, corrupted, probabilities, pass, raw, scratch) = Default::default();
+        Self {
+            seed: plan.recipe.seed,
+            stage: stage.clone(),
+            shuffles: data.shuffle,
+            classes: plan.classes,
+            divisor: data.divisor,
+            split: split.clone(),
+            pen,
+            frozen,
+            cache: is_cached.then(|| Cache { codes: Matrix::zeros(shape), is_known: vec![false; shape.0] }),
+            order,
+            epoch,
+            ready,
+            clean,
+            corrupted,
+            probabilities,
+            pass,
+            raw,
+            scratch,
+        }
+    }
+
+    /// The examples at these `positions` of `epoch`, each being `share` of its batch.
+    pub fn batch(&mut self, epoch: usize, positions: Range<usize>, share: f32) -> Batch<'_> {
+        if self.epoch != Some(epoch) {
+            self.start_epoch(epoch);
+        }
+        if positions.start < self.ready.start || positions.end > self.ready.end {
+            let count = (LOOK_AHEAD / positions.len()).max(1) * positions.len();
+            self.ready = positions.start..self.order.len().min(positions.start + count);
+            self.prepare(epoch);
+        }
+        let rows = positions.start - self.ready.start..positions.end - self.ready.start;
+        let input = if self.stage.corruption.is_some() { &self.corrupted } else { &self.clean };
+        let target = if self.stage.task == Task::Classify { &self.probabilities } else { &self.clean };
+        let [input, target]: [Rows; 2] = [input, target].map(|matrix| matrix.slice(s![rows.clone(), ..]));
+        Batch { input, target, share }
+    }
+
+    pub fn drop_cache(&mut self) {
+        self.cache = None;
+    }
+
+    fn start_epoch(&mut self, epoch: usize) {
+        (self.epoch, self.ready) = (Some(epoch), 0..0);
+        self.order.clear();
+        self.order.extend(0..(self.split.len() + self.pen.count()) as u32);
+        if self.shuffles {
+            self.order.shuffle(&mut generator(self.seed, Purpose::Shuffle, &[self.stage.key(), epoch]));
+        }
+    }
+
+    fn prepare(&mut self, epoch: usize) {
+        let examples = self.order[self.ready.clone()].iter().map(|&example| example as usize);
+        let (seed, key) = (self.seed, self.stage.key());
+        let random = |purpose, example| -> Generator { generator(seed, purpose, &[key, epoch, example]) };
+
+        if self.stage.task == Task::Classify {
+            reshape(&mut self.probabilities, (examples.len(), self.classes));
+            for (example, row) in examples.clone().zip(rows_mut(&mut self.probabilities)) {
+                let class = match example.checked_sub(self.split.len()) {
+                    None => Some(self.split.class(example)),
+                    Some(generated) => self.pen.label(generated),
+                };
+                write_probabilities(class, self.stage.settings.smoothing, row);
+            }
+        }
+
+        match &mut self.cache {
+            Some(cache) if examples.clone().all(|example| cache.is_known[example]) => {
+                reshape(&mut self.clean, (examples.len(), cache.codes.ncols()));
+                for (example, mut row) in examples.clone().zip(self.clean.rows_mut()) {
+                    row.assign(&cache.codes.row(example));
+                }
+            }
+            cache => {
+                let raw = if self.frozen.is_empty() { &mut self.clean } else { &mut self.raw };
+                reshape(raw, (examples.len(), self.split.width()));
+                for (example, row) in examples.clone().zip(rows_mut(raw)) {
+                    match example.checked_sub(self.split.len()) {
+                        None => self.split.write(example, row),
+                        Some(generated) => {
+                            self.pen.draw(generated, &mut random(Purpose::Pen, example), row);
+                            row.iter_mut().for_each(|ink| *ink *= 255.0 / self.divisor);
+                        }
+                    }
+                    if let Some(distortion) = self.stage.settings.distortion {
+                        distortion.apply(row, &mut random(Purpose::Distortion, example), &mut self.scratch);
+                    }
+                }
+                if !self.frozen.is_empty() {
+                    copy(self.pass.forward(&self.frozen, self.raw.view()), &mut self.clean);
+                }
+                if let Some(cache) = cache {
+                    for (example, row) in examples.clone().zip(self.clean.rows()) {
+                        cache.codes.row_mut(example).assign(&row);
+                        cache.is_known[example] = true;
+                    }
+                }
+            }
+        }
+
+        if let Some(corruption) = self.stage.corruption {
+            copy(self.clean.view(), &mut self.corrupted);
+            for (example, row) in examples.zip(rows_mut(&mut self.corrupted)) {
+                corruption.apply(row, &mut random(Purpose::Corruption, example));
+            }
+        }
+    }
+}
+
+/// The generated examples that join each epoch of `stage`. Scribbles only teach a classifier to doubt.
+pub(super) fn pen_data(plan: &Plan, stage: &Stage) -> PenData {
+    let pen = plan.recipe.data.pen.unwrap_or_default();
+    if stage.task == Task::Classify { pen } else { PenData { scribbles: 0, ..pen } }
+}
+
+fn copy(from: Rows, to: &mut Matrix) {
+    reshape(to, from.dim());
+    to.assign(&from);
+}
+
+/// One-hot, with `smoothing` of the mass spread over all classes. With no class, all of it is spread.
+fn write_probabilities(class: Option<u8>, smoothing: f32, row: &mut [f32]) {
+    let spread = if class.is_some() { smoothing } else { 1.0 };
+    row.fill(spread / row.len() as f32);
+    if let Some(class) = class {
+        row[usize::from(class)] += 1.0 - spread;
+    }
+}

@@ -1,0 +1,82 @@
+//! What a run reports about itself.
+
+use serde::Serialize;
+use tsify::Tsify;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct Score {
+    /// For a classifier, the share of examples it got wrong. Otherwise ‖r − x‖² an example, with no ½.
+    pub error: f64,
+    pub mistakes: Option<usize>,
+    pub examples: usize,
+}
+
+/// The mean training loss since the point before.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+pub struct LossPoint {
+    pub stage: usize,
+    pub epoch: f64,
+    pub loss: f64,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct Measurement {
+    pub stage: usize,
+    pub epoch: f64,
+    pub validation: Option<Score>,
+    /// Under early stopping, taken only when the validation error is the best so far.
+    pub test: Option<Score>,
+    /// On test images damaged by the recipe's `measure.corruption`.
+    pub corrupted: Option<Score>,
+}
+
+/// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct GradientSizes {
+    pub epoch: f64,
+    pub sizes: Vec<f64>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+pub struct History {
+    pub losses: Vec<LossPoint>,
+    pub measurements: Vec<Measurement>,
+    pub gradients: Vec<GradientSizes>,
+}
+
+impl History {
+    /// The latest measurement on the test set. When the run is done, it is that of the final model.
+    pub fn result(&self) -> Option<Measurement> {
+        self.measurements.iter().rfind(|measurement| measurement.test.is_some()).copied()
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum State {
+    Training,
+    Measuring,
+    /// A measurement is due and the test images have not been supplied.
+    Waiting,
+    Done,
+    Failed,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Progress {
+    pub state: State,
+    /// Why the run failed.
+    pub failure: Option<String>,
+    /// An index into the plan's stages.
+    pub stage: usize,
+    /// Epochs done in this stage.
+    pub epoch: f64,
+    /// Updates and examples in all stages so far.
+    pub updates: u64,
+    pub examples: u64,
+    /// An estimate of the share of the work that is done.
+    pub fraction: f64,
+    /// Of the last batch.
+    pub loss: Option<f64>,
+    pub result: Option<Measurement>,
+}

@@ -1,0 +1,88 @@
+//! A model's error on held-out examples, worked out a piece at a time.
+
+use super::Score;
+use crate::data::random::{Purpose, generator};
+use crate::data::{Corruption, Split};
+use crate::kernels::{Matrix, rows_mut};
+use crate::model::network::Pass;
+use crate::model::{Loss, Model};
+
+/// A classifier's answer for one example.
+#[derive(Clone, Copy, Debug)]
+pub struct Verdict {
+    pub class: u8,
+    pub probability: f32,
+}
+
+impl Verdict {
+    /// The most probable class, and the first of them in a tie.
+    pub fn of(probabilities: impl IntoIterator<Item = f32>) -> Self {
+        let verdicts =
+            probabilities.into_iter().zip(0..).map(|(probability, class)| Self { class, probability });
+        let likelier = |best: Self, next: Self| if next.probability > best.probability { next } else { best };
+        verdicts.reduce(likelier).expect("a classifier has classes")
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum Question {
+    /// How often is the most probable class wrong?
+    Class(Loss),
+    /// What is ‖r(x̃) − x‖², through `depth` autoencoders?
+    Reconstruction { depth: usize, corruption: Option<Corruption> },
+}
+
+/// Damages held-out examples, from number `first` on, in the same way for every run, whatever its seed.
+pub(super) fn damage(corruption: Corruption, first: usize, x: &mut Matrix) {
+    for (example, row) in (first..).zip(rows_mut(x)) {
+        corruption.apply(row, &mut generator(0, Purpose::Measuring, &[example]));
+    }
+}
+
+#[derive(Clone)]
+pub(super) struct Evaluation {
+    question: Question,
+    done: usize,
+    total_error: f64,
+    pub verdicts: Vec<Verdict>,
+    x: Matrix,
+    pass: Pass,
+}
+
+impl Evaluation {
+    pub fn new(question: Question) -> Self {
+        let (done, total_error, verdicts, x, pass) = Default::default();
+        Self { question, done, total_error, verdicts, x, pass }
+    }
+
+    /// Takes `piece` more of the first `count` examples of `split`, and gives the score once all are done.
+    pub fn advance(&mut self, model: &Model, split: &Split, count: usize, piece: usize) -> Option<Score> {
+        let examples = self.done..count.min(self.done + piece);
+        split.read_into(examples.clone(), &mut self.x);
+        match self.question {
+            Question::Class(loss) => {
+                let mut probabilities = self.pass.forward(&model.network, self.x.view()).to_owned();
+                loss.to_probabilities(&mut probabilities);
+                for (example, row) in examples.clone().zip(probabilities.rows()) {
+                    let verdict = Verdict::of(row.iter().copied());
+                    self.total_error += f64::from(verdict.class != split.class(example));
+                    self.verdicts.push(verdict);
+                }
+            }
+            Question::Reconstruction { depth, corruption } => {
+                let mut input = self.x.clone();
+                corruption.inspect(|&corruption| damage(corruption, examples.start, &mut input));
+                let difference = model.reconstruct(input.view(), depth) - &self.x;
+                self.total_error +=
+                    difference.rows().into_iter().map(|row| f64::from(row.dot(&row))).sum::<f64>();
+            }
+        }
+        self.done = examples.end;
+        let mistakes = matches!(self.question, Question::Class(_)).then_some(self.total_error as usize);
+        (self.done == count).then(|| Score {
+            error: self.total_error / count as f64,
+            mistakes,
+            examples: count,
+        })
+    }
+}

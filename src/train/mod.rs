@@ -1,0 +1,21 @@
+//! A [`Recipe`] says what to train, and a [`Run`] carries it out a little at a time.
+
+mod check;
+mod feed;
+mod file;
+mod history;
+mod measure;
+mod plan;
+mod recipe;
+mod run;
+mod start;
+mod stopping;
+mod trainer;
+
+pub use check::RecipeError;
+pub use file::{FileError, Precision, Trained};
+pub use history::{GradientSizes, History, LossPoint, Measurement, Progress, Score, State};
+pub use measure::Verdict;
+pub use plan::{DataShape, Plan, Stage, StageKind};
+pub use recipe::*;
+pub use run::Run;

@@ -1,0 +1,305 @@
+//! Plain data that says what to train. `docs/recipes.md` explains every field.
+//!
+//! A field is an `Option` if it can be absent, or if its default depends on other fields; a method gives
+//! that default.
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use crate::data::{Corruption, Distortion};
+use crate::model::{Activation, Loss, Sparsity, Task};
+use crate::pen::PenData;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "a recipe, which is a JSON object")]
+pub struct Recipe {
+    pub seed: u32,
+    pub data: Data,
+    pub layers: Vec<Layer>,
+    pub init: Init,
+    /// Trains each layer in turn as an autoencoder.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pretrain: Option<Training>,
+    /// Trains the classifier's head alone, on frozen features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub head: Option<Training>,
+    /// Trains the whole network.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub finetune: Option<Training>,
+    pub measure: Measure,
+}
+
+impl Default for Recipe {
+    fn default() -> Self {
+        let (data, layers, init, pretrain, head, finetune, measure) = Default::default();
+        Self { seed: 1, data, layers, init, pretrain, head, finetune, measure }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum DataSet {
+    #[default]
+    Mnist,
+    Points,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "an object that describes the data")]
+pub struct Data {
+    pub set: DataSet,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub train: Option<usize>,
+    pub validation: usize,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub labels: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub classes: Option<Vec<u8>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pretrain_classes: Option<Vec<u8>>,
+    pub divisor: f32,
+    pub shuffle: bool,
+    pub whole_batches: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pen: Option<PenData>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub points: Vec<Vec<f32>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub point_labels: Vec<u8>,
+}
+
+impl Default for Data {
+    fn default() -> Self {
+        Self {
+            set: DataSet::Mnist,
+            train: None,
+            validation: 0,
+            labels: None,
+            classes: None,
+            pretrain_classes: None,
+            divisor: 255.0,
+            shuffle: true,
+            whole_batches: false,
+            pen: None,
+            points: Vec::new(),
+            point_labels: Vec::new(),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum LossKind {
+    CrossEntropy,
+    Squared,
+    Svm,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, expecting = "a layer, such as {\"units\": 500}")]
+pub struct Layer {
+    pub units: usize,
+    #[serde(default)]
+    pub activation: Activation,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corruption: Option<Corruption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub tied: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub decoder: Option<Activation>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loss: Option<LossKind>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sparsity: Option<Sparsity>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub top_k: Option<TopK>,
+    /// σ of the Jacobian penalty.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub jacobian: Option<f32>,
+}
+
+impl Layer {
+    pub fn is_tied(&self) -> bool {
+        self.tied.unwrap_or(true)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"k\": 25}")]
+pub struct TopK {
+    pub k: usize,
+    /// k falls from here over the first half of pre-training.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<usize>,
+    /// k when the code serves as features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<usize>,
+}
+
+impl TopK {
+    pub fn start(&self) -> usize {
+        self.start.unwrap_or(self.k)
+    }
+
+    pub fn test(&self) -> usize {
+        self.test.unwrap_or(self.k)
+    }
+
+    /// k when this `fraction` of pre-training is done.
+    pub fn at(&self, fraction: f64) -> usize {
+        self.k + ((self.start() - self.k) as f64 * (1.0 - 2.0 * fraction).max(0.0)).round() as usize
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum HeadStart {
+    #[default]
+    Zero,
+    Random,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "an object with a scale")]
+pub struct Init {
+    pub scale: f32,
+    pub head: HeadStart,
+}
+
+impl Default for Init {
+    fn default() -> Self {
+        Self { scale: 1.0, head: HeadStart::Zero }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum OptimizerKind {
+    #[default]
+    Sgd,
+    Adam,
+    /// Not descent but the exact solution, for a linear autoencoder.
+    Pca,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Schedule {
+    #[default]
+    Constant,
+    /// Falls to zero at the last update.
+    Linear,
+    /// λ₁ / (λ₂ + t), with λ₂ = `halving` and λ₁ = `rate` · λ₂.
+    Inverse,
+}
+
+/// The settings of `pretrain`, `head` or `finetune`.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "an object of training settings")]
+pub struct Training {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub epochs: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate: Option<f32>,
+    pub optimizer: OptimizerKind,
+    pub momentum: f32,
+    pub schedule: Schedule,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub halving: Option<f32>,
+    pub weight_decay: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub distortion: Option<Distortion>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corruption: Option<Corruption>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub task: Option<Task>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub loss: Option<LossKind>,
+    pub smoothing: f32,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub patience: Option<u32>,
+}
+
+impl Training {
+    pub fn halving(&self) -> f32 {
+        self.halving.unwrap_or(1000.0)
+    }
+
+    pub fn loss(&self) -> LossKind {
+        self.loss.unwrap_or(LossKind::CrossEntropy)
+    }
+
+    pub(super) fn class_loss(&self) -> Loss {
+        match self.loss() {
+            LossKind::CrossEntropy => Loss::Softmax,
+            LossKind::Squared => Loss::Squared(Activation::Sigmoid),
+            LossKind::Svm => Loss::Hinge,
+        }
+    }
+}
+
+/// How the run is watched. This never changes what it learns.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields, expecting = "an object of measuring settings")]
+pub struct Measure {
+    /// Measurements on held-out data in each stage, spread over its epochs.
+    pub times: usize,
+    /// Reconstruction is also measured from test images damaged like this.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub corruption: Option<Corruption>,
+}
+
+impl Default for Measure {
+    fn default() -> Self {
+        Self { times: 4, corruption: None }
+    }
+}
+
+impl Recipe {
+    /// What the finished model does.
+    pub fn task(&self) -> Task {
+        match (&self.finetune, &self.head) {
+            (Some(finetune), _) => finetune.task.unwrap_or_default(),
+            (None, Some(_)) => Task::Classify,
+            (None, None) => Task::Reconstruct,
+        }
+    }
+
+    /// The loss that a classifier was last trained with.
+    pub fn class_loss(&self) -> Loss {
+        self.finetune.as_ref().or(self.head.as_ref()).map_or(Loss::Softmax, Training::class_loss)
+    }
+
+    /// The label that the classifier's output `class` stands for.
+    pub fn label(&self, class: usize) -> u8 {
+        self.data.classes.as_ref().map_or(class as u8, |labels| labels[class])
+    }
+
+    /// Whether all that goes into layer `l` (or the head, above the last) lies in [0, 1].
+    pub(super) fn has_unit_inputs(&self, l: usize) -> bool {
+        match l.checked_sub(1) {
+            Some(below) => self.layers[below].activation == Activation::Sigmoid,
+            None => self.data.set != DataSet::Points && self.data.divisor >= 255.0,
+        }
+    }
+
+    pub(super) fn decoder(&self, l: usize) -> Activation {
+        let is_pca = self.pretrain.as_ref().is_some_and(|pretrain| pretrain.optimizer == OptimizerKind::Pca);
+        let is_bounded = self.has_unit_inputs(l) && !is_pca;
+        self.layers[l].decoder.unwrap_or(if is_bounded { Activation::Sigmoid } else { Activation::Linear })
+    }
+
+    pub(super) fn layer_loss(&self, l: usize) -> LossKind {
+        let is_sigmoid = self.decoder(l) == Activation::Sigmoid;
+        self.layers[l].loss.unwrap_or(if is_sigmoid { LossKind::CrossEntropy } else { LossKind::Squared })
+    }
+
+    pub(super) fn reconstruction_loss(&self, l: usize) -> Loss {
+        match self.layer_loss(l) {
+            LossKind::CrossEntropy => Loss::CrossEntropy,
+            _ => Loss::Squared(self.decoder(l)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What a run starts from: its examples and its first weights.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::check::{self, At, RecipeError};
+use super::plan::{Plan, Stage, StageKind};
+use super::{DataSet, HeadStart};
+use crate::data::random::{Purpose, generator};
+use crate::data::{Dataset, Examples, Split};
+use crate::kernels::{Matrix, Panels};
+use crate::model::{Activation, Autoencoder, Decoder, Dense, Model, Task, random_weights};
+
+/// The examples of a run.
+#[derive(Clone)]
+pub struct Splits {
+    pub pretrain: Split,
+    /// What `head` and `finetune` learn from.
+    pub train: Split,
+    pub validation: Split,
+    /// `None` until the test images arrive.
+    pub test: Option<Split>,
+}
+
+impl Splits {
+    pub fn of(&self, stage: &Stage) -> &Split {
+        if stage.kind == StageKind::Pretrain { &self.pretrain } else { &self.train }
+    }
+}
+
+impl Plan {
+    pub(super) fn splits(&self, images: &Dataset) -> Result<Splits, RecipeError> {
+        let (at, data) = (At("data"), &self.recipe.data);
+        let (loaded, needed) = (images.len(), self.images_needed());
+        at.require(
+            loaded >= needed,
+            "train",
+            format_args!("needs {needed} images, and {loaded} are loaded"),
+        )?;
+        let examples = self.examples(images);
+        let split = |range: Range<usize>, classes: &Option<Vec<u8>>| {
+            Split::new(&examples, range).of_classes(classes.as_deref())
+        };
+        let mut train = split(0..self.train, &data.classes);
+        let pretrain = data.pretrain_classes.as_ref().map(|_| split(0..self.train, &data.pretrain_classes));
+        let pretrain = pretrain.unwrap_or_else(|| train.clone());
+        at.require(!train.is_empty(), "classes", "leaves no training examples")?;
+        at.require(!pretrain.is_empty(), "pretrain_classes", "leaves no training examples")?;
+        if let Some(labels) = data.labels {
+            let why = format_args!("{labels} is more than the {} examples of these classes", train.len());
+            at.require(labels <= train.len(), "labels", why)?;
+            train = train.balanced(labels, &mut generator(self.recipe.seed, Purpose::Labels, &[]));
+        }
+        let validation = split(self.train..self.train + data.validation, &data.classes);
+        at.require(
+            data.validation == 0 || !validation.is_empty(),
+            "validation",
+            "has none of these classes",
+        )?;
+        // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
+        let test = (data.set == DataSet::Points).then(|| self.test_split(images));
+        let splits = Splits { pretrain, train, validation, test };
+        self.stages.iter().try_for_each(|stage| check::batch(stage, splits.of(stage).len()))?;
+        Ok(splits)
+    }
+
+    pub(super) fn test_split(&self, images: &Dataset) -> Split {
+        Split::new(&self.examples(images), 0..usize::MAX).of_classes(self.recipe.data.classes.as_deref())
+    }
+
+    fn examples(&self, images: &Dataset) -> Examples {
+        let data = &self.recipe.data;
+        match data.set {
+            DataSet::Mnist => Examples::Pixels { images: images.clone(), divisor: data.divisor },
+            DataSet::Points => {
+                let points =
+                    Matrix::from_shape_fn((data.points.len(), self.width), |(i, j)| data.points[i][j]);
+                Examples::Points { points: Arc::new(points), labels: data.point_labels.clone() }
+            }
+        }
+    }
+
+    /// The stack with its starting weights, which depend only on the seed, the scale and the shapes.
+    pub(super) fn first_model(&self) -> Model {
+        let stack = self.recipe.layers.iter().enumerate().map(|(l, layer)| {
+            let (inputs, output) = (self.inputs(l), self.recipe.decoder(l));
+            let weights = self.random_weights(2 * l, (inputs, layer.units), layer.activation);
+            let top_k = layer.top_k.map(|top_k| top_k.k);
+            Autoencoder {
+                encoder: Dense { top_k, ..Dense::new(weights, layer.activation) },
+                decoder: Decoder {
+                    weights: (!layer.is_tied())
+                        .then(|| self.random_weights(2 * l + 1, (layer.units, inputs), output)),
+                    bias: Panels::zeros((1, inputs)),
+                    activation: output,
+                },
+                feature_top_k: layer.top_k.map(|top_k| top_k.test()),
+            }
+        });
+        Model { stack: stack.collect(), network: Vec::new(), task: self.recipe.task() }
+    }
+
+    /// Builds the network that `head` and `finetune` train, on the stack as it stands.
+    pub(super) fn build_network(&self, model: &mut Model) {
+        let depth = self.recipe.layers.len();
+        let shape = (self.inputs(depth), self.classes);
+        match (self.recipe.task(), self.recipe.init.head) {
+            (Task::Reconstruct, _) => model.unroll(),
+            (_, HeadStart::Zero) => model.add_head(Dense::new(Panels::zeros(shape), Activation::Linear)),
+            (_, HeadStart::Random) => {
+                let weights = self.random_weights(2 * depth, shape, Activation::Linear);
+                model.add_head(Dense::new(weights, Activation::Linear));
+            }
+        }
+    }
+
+    fn random_weights(&self, matrix: usize, shape: (usize, usize), activation: Activation) -> Panels {
+        let mut random = generator(self.recipe.seed, Purpose::Weights, &[matrix]);
+        random_weights(shape, activation, self.recipe.init.scale, &mut random)
+    }
+}

@@ -1,0 +1,40 @@
+//! Early stopping as the Deep Learning Tutorials do it.
+
+use crate::model::Model;
+
+/// An error under this share of the best so far earns more patience.
+const SIGNIFICANT: f64 = 0.995;
+
+#[derive(Clone)]
+pub(super) struct EarlyStopping {
+    /// The zero-based index of the last update that may run.
+    patience: u64,
+    best: Option<(f64, Model)>,
+}
+
+impl EarlyStopping {
+    pub fn new(patience: u32) -> Self {
+        Self { patience: u64::from(patience), best: None }
+    }
+
+    /// How many updates will have run in all, if nothing improves.
+    pub fn updates_allowed(&self) -> u64 {
+        self.patience + 1
+    }
+
+    /// Takes the validation error after `updates_done` updates. If it is the best yet, keeps the model and says so.
+    pub fn observe(&mut self, error: f64, updates_done: u64, model: &Model) -> bool {
+        let best = self.best.as_ref().map_or(f64::INFINITY, |(error, _)| *error);
+        if error < SIGNIFICANT * best {
+            self.patience = self.patience.max(2 * (updates_done - 1));
+        }
+        if error < best {
+            self.best = Some((error, model.clone()));
+        }
+        error < best
+    }
+
+    pub fn best(&self) -> Option<&Model> {
+        self.best.as_ref().map(|(_, model)| model)
+    }
+}

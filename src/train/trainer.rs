@@ -1,0 +1,197 @@
+//! The training loop of one stage, turned inside out so that it can stop after any piece of any batch.
+
+use std::ops::Range;
+
+use ndarray::{Array1, Axis};
+
+use super::feed::{Feed, pen_data};
+use super::plan::{Plan, Stage, StageKind};
+use super::{Layer, OptimizerKind};
+use crate::data::Split;
+use crate::model::network::{self, Pass};
+use crate::model::{AutoencoderPass, Batch, Method, Model, Moments, Objective, Optimizer, Piece};
+
+/// Multiply-adds in a piece: some 40 ms. A batch that costs more is cut up.
+const PIECE_WORK: f64 = 1.1e9;
+/// Examples in a piece. More would push its activations out of the cache.
+const PIECE_EXAMPLES: usize = 256;
+
+/// How a stage's examples divide into batches and pieces.
+#[derive(Clone, Copy)]
+pub(super) struct Sizes {
+    /// In an epoch.
+    pub examples: usize,
+    pub updates_an_epoch: u64,
+    pub updates: u64,
+    pub piece: usize,
+}
+
+impl Sizes {
+    pub fn new(plan: &Plan, stage: &Stage, split: &Split) -> Self {
+        let examples = usable(plan, stage, split.len() + pen_data(plan, stage).count());
+        let updates_an_epoch = examples.div_ceil(stage.batch) as u64;
+        let piece = ((PIECE_WORK / plan.work(stage)) as usize).clamp(1, PIECE_EXAMPLES);
+        Self { examples, updates_an_epoch, updates: updates_an_epoch * stage.epochs as u64, piece }
+    }
+}
+
+/// How many of `count` examples are used. The tutorial drops an incomplete batch, in evaluation too.
+pub(super) fn usable(plan: &Plan, stage: &Stage, count: usize) -> usize {
+    if plan.recipe.data.whole_batches && count >= stage.batch { count - count % stage.batch } else { count }
+}
+
+/// A finished update.
+pub(super) struct Update {
+    pub examples: usize,
+    /// The mean over the batch. PCA has one only at the end.
+    pub loss: Option<f64>,
+}
+
+#[derive(Clone)]
+pub(super) struct Trainer {
+    pub stage: Stage,
+    pub sizes: Sizes,
+    pub updates_done: u64,
+    /// The recipe's entry for the layer that is pre-training.
+    layer: Option<Layer>,
+    feed: Feed,
+    optimizer: Optimizer,
+    moments: Option<Moments>,
+
+    // The batch in hand: examples learnt so far and their loss; examples surveyed so far and their ρ̂.
+    learnt: usize,
+    loss: f64,
+    surveyed: usize,
+    mean_activations: Array1<f32>,
+
+    autoencoder_pass: AutoencoderPass,
+    network_pass: Pass,
+}
+
+impl Trainer {
+    pub fn new(plan: &Plan, stage: &Stage, split: &Split, model: &Model) -> Self {
+        let settings = &stage.settings;
+        let method = match settings.optimizer {
+            OptimizerKind::Adam => Method::Adam,
+            _ if settings.momentum > 0.0 => Method::Momentum(settings.momentum),
+            _ => Method::Sgd,
+        };
+        let (layer, frozen) = match stage.kind {
+            StageKind::Pretrain => {
+                (Some(plan.recipe.layers[stage.frozen].clone()), model.features(stage.frozen))
+            }
+            _ => (None, model.network[..stage.frozen].to_vec()),
+        };
+        Self {
+            stage: stage.clone(),
+            sizes: Sizes::new(plan, stage, split),
+            updates_done: 0,
+            layer,
+            feed: Feed::new(plan, stage, split, frozen),
+            optimizer: Optimizer::new(method, settings.weight_decay),
+            moments: (settings.optimizer == OptimizerKind::Pca)
+                .then(|| Moments::new(plan.inputs(stage.frozen))),
+            learnt: 0,
+            loss: 0.0,
+            surveyed: 0,
+            mean_activations: Array1::zeros(0),
+            autoencoder_pass: AutoencoderPass::default(),
+            network_pass: Pass::default(),
+        }
+    }
+
+    /// Frees the memory that only training needs.
+    pub fn release(&mut self) {
+        self.feed.drop_cache();
+        (self.optimizer, self.moments) = (Optimizer::recorder(), None);
+        (self.autoencoder_pass, self.network_pass) = Default::default();
+    }
+
+    fn is_finished(&self) -> bool {
+        self.updates_done == self.sizes.updates
+    }
+
+    pub fn epochs_done(&self) -> f64 {
+        self.updates_done as f64 / self.sizes.updates_an_epoch as f64
+    }
+
+    pub fn rate(&self) -> f32 {
+        self.stage.rate_at(self.updates_done, self.sizes.updates)
+    }
+
+    /// The epoch of the next update, and the positions of its batch.
+    fn next_batch(&self) -> (usize, Range<usize>) {
+        let start = (self.updates_done % self.sizes.updates_an_epoch) as usize * self.stage.batch;
+        let epoch = (self.updates_done / self.sizes.updates_an_epoch) as usize;
+        (epoch, start..self.sizes.examples.min(start + self.stage.batch))
+    }
+
+    /// Up to `count` examples from the next update on, exactly as they will be fed, as a batch of their own.
+    pub fn upcoming(&mut self, count: usize) -> Batch<'_> {
+        let (epoch, batch) = self.next_batch();
+        let positions = batch.start..self.sizes.examples.min(batch.start + count);
+        let share = 1.0 / positions.len() as f32;
+        self.feed.batch(epoch, positions, share)
+    }
+
+    /// Works through one piece of a batch, and reports the update if that completed it.
+    pub fn advance(&mut self, model: &mut Model) -> Option<Update> {
+        let (epoch, whole) = self.next_batch();
+        let share = 1.0 / whole.len() as f32;
+        // Pieces of equal size, so that none is a sliver.
+        let length = whole.len().div_ceil(whole.len().div_ceil(self.sizes.piece));
+        let piece_after = |done: usize| whole.start + done..whole.end.min(whole.start + done + length);
+        let is_cut = length < whole.len();
+
+        // The sparsity penalty needs ρ̂ of the whole batch before any piece's gradient: one more forward pass.
+        let needs_survey = is_cut && self.layer.as_ref().is_some_and(|layer| layer.sparsity.is_some());
+        if needs_survey && self.surveyed < whole.len() {
+            let batch = self.feed.batch(epoch, piece_after(self.surveyed), share);
+            let encoder = std::slice::from_ref(&model.stack[self.stage.frozen].encoder);
+            let part = network::output(encoder, batch.input).sum_axis(Axis(0)) * share;
+            self.mean_activations = if self.surveyed == 0 { part } else { part + &self.mean_activations };
+            self.surveyed += batch.input.nrows();
+            return None;
+        }
+
+        let positions = piece_after(self.learnt);
+        let piece = match (is_cut, positions.end == whole.end) {
+            (false, _) => Piece::Whole,
+            (true, false) => Piece::Early,
+            (true, true) => Piece::Last,
+        };
+        self.learnt += positions.len();
+        self.optimizer.prepare(self.updates_done, self.rate(), piece);
+        let batch = self.feed.batch(epoch, positions, share);
+        let (frozen, loss) = (self.stage.frozen, self.stage.loss);
+        match (&mut self.moments, &self.layer) {
+            (Some(moments), _) => moments.add(batch.input),
+            (None, Some(layer)) => {
+                let autoencoder = &mut model.stack[frozen];
+                let fraction = self.updates_done as f64 / self.sizes.updates as f64;
+                autoencoder.encoder.top_k = layer.top_k.map(|top_k| top_k.at(fraction));
+                let mean_activations = needs_survey.then(|| self.mean_activations.view());
+                let objective =
+                    Objective { loss, sparsity: layer.sparsity, mean_activations, jacobian: layer.jacobian };
+                self.loss +=
+                    autoencoder.learn(objective, batch, &mut self.optimizer, &mut self.autoencoder_pass);
+                autoencoder.encoder.top_k = layer.top_k.map(|top_k| top_k.k);
+            }
+            (None, None) => {
+                self.loss +=
+                    self.network_pass.learn(&mut model.network[frozen..], loss, batch, &mut self.optimizer);
+            }
+        }
+        if piece == Piece::Early {
+            return None;
+        }
+
+        self.updates_done += 1;
+        (self.learnt, self.surveyed) = (0, 0);
+        let loss = match &self.moments {
+            Some(moments) => self.is_finished().then(|| moments.solve(&mut model.stack[frozen])),
+            None => Some(std::mem::take(&mut self.loss)),
+        };
+        Some(Update { examples: whole.len(), loss })
+    }
+}

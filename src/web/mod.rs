@@ -1,0 +1,102 @@
+//! What JavaScript can call. This layer only converts values and keeps time.
+
+mod model;
+mod run;
+
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+
+use crate::data::{self, read_idx};
+use crate::kernels::Matrix;
+use crate::train::{DataShape, Plan, Recipe, Stage};
+
+type Answer<T> = Result<Ts<T>, JsError>;
+
+fn answer<T: Tsify + Serialize>(value: T) -> Answer<T> {
+    Ok(value.into_ts()?)
+}
+
+fn maybe<T: Tsify + Serialize>(value: Option<T>) -> Result<Option<Ts<T>>, JsError> {
+    value.map(answer).transpose()
+}
+
+/// A flat list of coordinates, as one point a row.
+fn points(coordinates: Vec<f32>, width: usize) -> Result<Matrix, JsError> {
+    Matrix::from_shape_vec((coordinates.len() / width, width), coordinates)
+        .map_err(|_| JsError::new(&format!("each point needs {width} coordinates")))
+}
+
+#[wasm_bindgen(start)]
+fn start() {
+    console_error_panic_hook::set_once();
+}
+
+/// A seed short enough to read out to a class.
+#[wasm_bindgen(js_name = newSeed)]
+pub fn new_seed() -> Result<u32, JsError> {
+    Ok(1 + getrandom::u32().map_err(|error| JsError::new(&error.to_string()))? % 99_999)
+}
+
+#[derive(Serialize, Tsify)]
+pub struct Outline {
+    /// JSON, with the defaults filled in.
+    recipe: String,
+    /// How many training images must be loaded. None for points, which need no test images either.
+    images: usize,
+    width: usize,
+    classes: usize,
+    stages: Vec<Stage>,
+}
+
+impl From<&Plan> for Outline {
+    fn from(plan: &Plan) -> Self {
+        let Plan { width, classes, .. } = *plan;
+        Self {
+            recipe: plan.recipe.to_json(),
+            images: plan.images_needed(),
+            width,
+            classes,
+            stages: plan.stages.clone(),
+        }
+    }
+}
+
+fn plan(recipe: &str) -> Result<Plan, JsError> {
+    Ok(Plan::new(Recipe::parse(recipe)?, DataShape::MNIST)?)
+}
+
+/// Checks a recipe, before any data has loaded.
+#[wasm_bindgen]
+pub fn outline(recipe: &str) -> Answer<Outline> {
+    answer(Outline::from(&plan(recipe)?))
+}
+
+#[wasm_bindgen]
+#[derive(Default)]
+pub struct Dataset(data::Dataset);
+
+#[wasm_bindgen]
+impl Dataset {
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Appends the contents of two IDX files of MNIST.
+    pub fn add(&mut self, images: &[u8], labels: &[u8]) -> Result<(), JsError> {
+        let (images, shape) = (read_idx(images, labels)?, DataShape::MNIST);
+        if images.side.pow(2) != shape.width
+            || images.labels.iter().any(|&label| usize::from(label) >= shape.classes)
+        {
+            return Err(JsError::new("these are not 28 × 28 digits"));
+        }
+        self.0.push(images);
+        Ok(())
+    }
+
+    #[wasm_bindgen(getter)]
+    pub fn length(&self) -> usize {
+        self.0.len()
+    }
+}

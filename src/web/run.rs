@@ -1,0 +1,124 @@
+//! A run, and the views that need its data.
+
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::JsCast;
+use wasm_bindgen::prelude::*;
+
+use super::model::{Model, up_to};
+use super::{Answer, Dataset, answer, maybe, plan};
+use crate::data::Corruption;
+use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
+use crate::train::{self, History, Progress};
+
+/// Enough examples to judge a layer's activity by.
+const ACTIVITY_EXAMPLES: usize = 200;
+
+#[derive(Serialize, Tsify)]
+pub struct Report {
+    progress: Progress,
+    /// Spent in `advance`, so pauses and pictures do not count.
+    seconds: f64,
+}
+
+#[wasm_bindgen]
+pub struct Run {
+    run: train::Run,
+    clock: web_sys::Performance,
+    milliseconds: f64,
+}
+
+impl From<train::Run> for Run {
+    fn from(run: train::Run) -> Self {
+        // Workers and Node both have this global, on different kinds of global object.
+        let clock =
+            js_sys::Reflect::get(&js_sys::global(), &"performance".into()).unwrap_throw().unchecked_into();
+        Self { run, clock, milliseconds: 0.0 }
+    }
+}
+
+#[wasm_bindgen]
+impl Run {
+    #[wasm_bindgen(constructor)]
+    pub fn new(recipe: &str, images: &Dataset) -> Result<Run, JsError> {
+        Ok(train::Run::new(plan(recipe)?, &images.0)?.into())
+    }
+
+    /// A run that takes its pre-training from `source`.
+    #[wasm_bindgen(js_name = fromModel)]
+    pub fn from_model(recipe: &str, images: &Dataset, source: &Model) -> Result<Run, JsError> {
+        Ok(train::Run::from_model(plan(recipe)?, &images.0, &source.0)?.into())
+    }
+
+    #[wasm_bindgen(js_name = supplyTest)]
+    pub fn supply_test(&mut self, images: &Dataset) {
+        self.run.supply_test(&images.0);
+    }
+
+    /// Works for about this long, or until `updates` are done in all. Returns false if it had to stop sooner.
+    pub fn advance(&mut self, milliseconds: f64, updates: Option<f64>) -> bool {
+        let (start, limit) = (self.clock.now(), updates.map_or(u64::MAX, |updates| updates as u64));
+        let (mut elapsed, mut pieces, mut goes_on) = (0.0, 1, true);
+        while goes_on && elapsed < milliseconds {
+            goes_on = (0..pieces).all(|_| self.run.updates() < limit && self.run.advance());
+            // A tiny network's step takes less time than reading the clock, so read it less often.
+            let now = self.clock.now() - start;
+            (pieces, elapsed) = (if now - elapsed < 0.05 { 4 } else { 1 }, now);
+        }
+        self.milliseconds += elapsed;
+        goes_on
+    }
+
+    pub fn report(&self) -> Answer<Report> {
+        answer(Report { progress: self.run.progress(), seconds: self.milliseconds / 1000.0 })
+    }
+
+    pub fn history(&self) -> Answer<History> {
+        Ok(self.run.history().into_ts()?)
+    }
+
+    pub fn model(&self) -> Model {
+        Model(self.run.trained())
+    }
+
+    pub fn restorations(
+        &self,
+        depth: usize,
+        count: usize,
+        corruption: Option<Ts<Corruption>>,
+    ) -> Answer<Restorations> {
+        let model = self.run.model();
+        up_to(&model.stack, depth)?;
+        let [clean, damaged] = self.run.samples(count, corruption.map(|value| value.to_rust()).transpose()?);
+        answer(inspect::restorations(model, depth, clean.view(), damaged.view()))
+    }
+
+    /// Of the layer at `depth`, counted from one.
+    pub fn activity(&self, depth: usize) -> Answer<Activity> {
+        let examples = self.run.training_examples().first(ACTIVITY_EXAMPLES);
+        answer(inspect::activity(up_to(&self.run.model().layers(), depth)?, examples.view()))
+    }
+
+    pub fn mistakes(&self, count: usize) -> Result<Option<Ts<Mistakes>>, JsError> {
+        maybe(inspect::mistakes(&self.run, count))
+    }
+
+    #[wasm_bindgen(js_name = codeMap)]
+    pub fn code_map(&self, count: usize) -> Answer<CodeMap> {
+        up_to(&self.run.model().stack, 1)?;
+        answer(inspect::code_map(&self.run, count))
+    }
+
+    pub fn trace(&mut self) -> Result<Option<Ts<Trace>>, JsError> {
+        maybe(inspect::trace(&mut self.run))
+    }
+
+    /// The field of a perfect denoiser of the training points under Gaussian noise.
+    #[wasm_bindgen(js_name = idealField)]
+    pub fn ideal_field(&self, sigma: f32, at: Vec<f32>) -> Result<Vec<f32>, JsError> {
+        let data = self.run.training_examples().first(usize::MAX);
+        Ok(inspect::ideal_field(data.view(), sigma, super::points(at, data.ncols())?.view())
+            .into_iter()
+            .collect())
+    }
+}
