@@ -11,11 +11,12 @@ mod lanes;
 mod math;
 mod panels;
 mod products;
+mod single;
 
 pub use lanes::{Lanes, flush_tiny, madd};
 pub use math::{exp, sigmoid, softplus_sum, tanh};
 pub use panels::Panels;
-pub use products::{Gradient, Term, ZeroRows, apply_gradient, multiply, multiply_transposed};
+pub use products::{Gradient, Term, ZeroRows, apply_gradient, descend_single, multiply, multiply_transposed};
 
 /// A row-major matrix with one example a row.
 pub type Matrix = ndarray::Array2<f32>;

@@ -6,7 +6,7 @@ use super::dots::{self, Chosen};
 use super::factor::{Factor, SPARSE_COST, revise};
 use super::lanes::Lanes;
 use super::panels::{Panels, VECTORS, WIDTH};
-use super::{Matrix, Rows, values};
+use super::{Matrix, Rows, reshape, single, values};
 
 /// Working memory that grows to the largest product so far, so that a step allocates nothing.
 #[derive(Default)]
@@ -15,6 +15,7 @@ struct Scratch {
     right: Panels,
     result: Panels,
     chosen: Chosen,
+    sums: Vec<Lanes>,
 }
 
 thread_local! {
@@ -37,6 +38,9 @@ pub fn multiply(x: Rows, weights: &Panels, out: &mut Matrix) {
 pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out: &mut Matrix) {
     let (examples, inputs) = (x.nrows(), weights.dim().0);
     assert_eq!(x.ncols(), weights.dim().1);
+    if examples == 1 {
+        return for_one_example(x, inputs, out, |x, sums| single::dots(x, weights, sums));
+    }
     let needed = needed.map(values).filter(|needed| {
         SPARSE_COST * (needed.iter().filter(|&&value| value != 0.0).count() as f32) < needed.len() as f32
     });
@@ -50,11 +54,31 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
                 Some(needed) => {
                     chosen.fill(right, weights, first, panel, |b, i| needed[b * inputs + i] != 0.0)
                 }
-                None if examples == 1 => chosen.fill(right, weights, first, panel, |_, _| true),
                 None => dots::all(right, weights, first, panel),
             }
         }
         result.read_into(out);
+    });
+}
+
+/// For a `term` of one example: out = δ·Wᵀ, and then W ← W − `rate` · inputᵀ·δ, in one pass over W.
+pub fn descend_single(term: Term, rate: f32, weights: &mut Panels, out: &mut Matrix) {
+    let (inputs, outputs) = weights.dim();
+    assert_eq!((term.input.dim(), term.delta.dim()), ((1, inputs), (1, outputs)));
+    for_one_example(term.delta, inputs, out, |delta, sums| {
+        single::dots_and_add(delta, weights, sums, values(term.input), -rate);
+    });
+}
+
+fn for_one_example(x: Rows, inputs: usize, out: &mut Matrix, dots: impl FnOnce(&Panels, &mut [Lanes])) {
+    SCRATCH.with_borrow_mut(|Scratch { right, sums, .. }| {
+        right.reshape(x.dim());
+        right.write_rows(0, x);
+        sums.clear();
+        sums.resize(inputs, Lanes::ZERO);
+        dots(right, sums);
+        reshape(out, (1, inputs));
+        out.iter_mut().zip(sums).for_each(|(value, sum)| *value = sum.reduce_add());
     });
 }
 

@@ -1,7 +1,7 @@
 //! A feed-forward network is a slice of layers. This is back-propagation through one (thesis, section 2.3).
 
 use super::{Batch, Dense, Loss, Optimizer};
-use crate::kernels::{Matrix, Panels, Rows, Term, multiply_transposed};
+use crate::kernels::{Matrix, Panels, Rows, Term};
 
 /// What one pass computed, layer by layer. It is reused, so that a step allocates nothing.
 #[derive(Clone, Default)]
@@ -43,15 +43,17 @@ impl Pass {
             let (below, above) = deltas.split_at_mut(l);
             let delta = above[0].view();
             let input = if l == 0 { batch.input.reborrow() } else { self.activations[l - 1].view() };
+            let term = Term { input, delta };
 
-            // 3. δ⁽ˡ⁻¹⁾ = (δ⁽ˡ⁾·Wᵀ) ⊙ f′(z⁽ˡ⁻¹⁾), while W is still unchanged.
-            if let Some(delta_below) = below.last_mut() {
-                multiply_transposed(delta, &layers[l].weights, layers[l - 1].gate(input), delta_below);
-                layers[l - 1].backward(input, delta_below);
-            }
-
+            // 3. δ⁽ˡ⁻¹⁾ = (δ⁽ˡ⁾·Wᵀ) ⊙ f′(z⁽ˡ⁻¹⁾), with W as it was before this update.
             // 4. ∂J/∂W = aᵀ·δ and ∂J/∂b = Σ δ.
-            optimizer.update_weights(l, &mut layers[l].weights, &[Term { input, delta }]);
+            if let Some(delta_below) = below.last_mut() {
+                let needed = layers[l - 1].gate(input);
+                optimizer.propagate_and_update(l, &mut layers[l].weights, term, needed, delta_below);
+                layers[l - 1].backward(input, delta_below);
+            } else {
+                optimizer.update_weights(l, &mut layers[l].weights, &[term]);
+            }
             optimizer.update_bias(l, &mut layers[l].bias, delta);
         }
         self.deltas = deltas;

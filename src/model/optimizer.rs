@@ -1,6 +1,9 @@
 //! How a gradient g changes the weights w, at rate α and with weight decay λ.
 
-use crate::kernels::{Gradient, Lanes, Panels, Rows, Term, ZeroRows, apply_gradient, flush_tiny, madd};
+use crate::kernels::{
+    Gradient, Lanes, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient, descend_single, flush_tiny, madd,
+    multiply_transposed,
+};
 
 const ADAM_BETAS: (f32, f32) = (0.9, 0.999);
 const ADAM_EPSILON: f32 = 1e-8;
@@ -68,6 +71,24 @@ impl Optimizer {
     /// ∂J/∂W = Σ inputᵀ·δ
     pub(super) fn update_weights(&mut self, layer: usize, weights: &mut Panels, terms: &[Term]) {
         self.take(2 * layer, weights, Gradient::Sum(terms), self.weight_decay);
+    }
+
+    /// Sets `back` to δ·Wᵀ, at least where it is `needed`, and only then updates W.
+    pub(super) fn propagate_and_update(
+        &mut self,
+        layer: usize,
+        weights: &mut Panels,
+        term: Term,
+        needed: Option<Rows>,
+        back: &mut Matrix,
+    ) {
+        let is_plain = self.method == Method::Sgd && self.weight_decay == 0.0 && self.piece == Piece::Whole;
+        if is_plain && term.delta.nrows() == 1 {
+            descend_single(term, self.rate, weights, back);
+        } else {
+            multiply_transposed(term.delta, weights, needed, back);
+            self.update_weights(layer, weights, &[term]);
+        }
     }
 
     /// ∂J/∂b = the sum of δ over the examples. Biases do not decay.
