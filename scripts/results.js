@@ -1,0 +1,58 @@
+// Runs a preset on several seeds and files what happened.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { readPreset } from '../node/presets.js';
+import { summarise, train } from '../node/train.js';
+import { fail, fromRoot } from './shell.js';
+
+const FILE = fromRoot('www/results/reproduction.json');
+
+/** @param {number | undefined} value */
+const rounded = (value) => (value === undefined ? null : Number(value.toPrecision(4)));
+
+/** @param {string} name @param {number} seed */
+async function runOnce(name, seed) {
+  const before = process.cpuUsage();
+  let said = '';
+  const outcome = await train(readPreset(name), {
+    seed,
+    onProgress({ stage, epoch, result }, { stages }) {
+      const line = `${name}, seed ${seed}: ${stages[stage].kind} epoch ${Math.floor(epoch)}`;
+      if (line !== said) console.error(line, result?.test ? `(${result.test.mistakes} test errors)` : '');
+      said = line;
+    },
+  });
+  if (outcome.progress.failure) fail(`${name}: ${outcome.progress.failure}`);
+  const { user, system } = process.cpuUsage(before);
+  const { test_images, best_epoch, stopped_epoch, seconds, build, recipe } = summarise(outcome);
+  const { measurements, losses } = outcome.history;
+  const run = {
+    seed,
+    test_errors: outcome.progress.result?.test?.mistakes,
+    test_images,
+    best_epoch,
+    stopped_epoch,
+    seconds: rounded(seconds),
+    cpu_seconds: rounded((user + system) / 1e6),
+    errors: measurements.map((at) => [at.stage, at.epoch, rounded(at.validation?.error), rounded(at.test?.error)]),
+    losses: losses.map((at) => [at.stage, rounded(at.epoch), rounded(at.loss)]),
+  };
+  return { run, build, recipe };
+}
+
+/** @param {string} name @param {number[]} seeds */
+export async function reproduce(name, seeds) {
+  const outcomes = [];
+  for (const seed of seeds) outcomes.push(await runOnce(name, seed));
+  const [{ build, recipe }] = outcomes;
+  const entry = {
+    machine: `${cpus()[0].model}, one core, Node ${process.versions.node}, ${build} build`,
+    recipe,
+    columns: { errors: ['stage', 'epoch', 'validation', 'test'], losses: ['stage', 'epoch', 'loss'] },
+    runs: outcomes.map(({ run }) => run),
+  };
+  // Read only now, so that presets can run side by side in separate processes.
+  const results = { ...JSON.parse(readFileSync(FILE, 'utf8')), [name]: entry };
+  const lines = Object.keys(results).sort().map((key) => `"${key}": ${JSON.stringify(results[key])}`);
+  writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
+}
