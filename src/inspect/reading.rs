@@ -4,10 +4,13 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
-use crate::kernels::{Matrix, Rows, values_mut};
+use crate::kernels::{Matrix, Rows};
 use crate::model::network::Pass;
-use crate::pen::{self, Stroke};
-use crate::train::{Trained, Verdict};
+use crate::model::{Activation, Loss};
+use crate::train::{Plan, Trained, Verdict};
+
+/// An answer is sure if it has this share of the probability that training aims at for a right answer.
+const SURE: f32 = 0.6;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Reading {
@@ -15,23 +18,54 @@ pub struct Reading {
     /// One for each digit from 0 to 9. A digit that the model was not trained on has 0.
     pub probabilities: [f32; 10],
     pub input: Tiles,
+    /// False if `digit` is only a best guess.
+    pub sure: bool,
+    /// The activity of each hidden layer, lowest first, from 0 to 255.
+    pub layers: Vec<Vec<u8>>,
 }
 
-/// `None` for a blank drawing, or for a model that does not classify digits.
-pub fn read_strokes(trained: &Trained, strokes: &[Stroke]) -> Option<Reading> {
-    let mut image = Matrix::zeros((1, pen::SIDE * pen::SIDE));
-    pen::rasterise(strokes, pen::PEN_WIDTH, values_mut(&mut image)).then(|| read(trained, image.view()))?
-}
-
-/// Reads one image of ink from 0 to 1.
-pub fn read(Trained { plan, model }: &Trained, image: Rows) -> Option<Reading> {
-    let layers = model.classifier().filter(|_| plan.width == image.ncols() && plan.classes <= 10)?;
-    let input = &image * (255.0 / plan.recipe.data.divisor);
-    let mut scores = Pass::default().forward(layers, input.view()).to_owned();
-    plan.recipe.class_loss().to_probabilities(&mut scores);
+/// Reads one row of ink from 0 to 1. `None` if it is blank, or if the model does not classify digits.
+pub fn read(trained: &Trained, image: Rows) -> Option<Reading> {
+    let layers = trained.digit_classifier().filter(|_| image.iter().any(|&ink| ink > 0.0))?;
+    let (recipe, mut pass) = (&trained.plan.recipe, Pass::default());
+    let input = &image * (255.0 / recipe.data.divisor);
+    let mut scores = pass.forward(layers, input.view()).to_owned();
+    recipe.class_loss().to_probabilities(&mut scores);
     let mut probabilities = [0.0; 10];
     for (class, &probability) in scores.iter().enumerate() {
-        probabilities[usize::from(plan.recipe.label(class))] = probability;
+        probabilities[usize::from(recipe.label(class))] = probability;
     }
-    Some(Reading { digit: Verdict::of(probabilities).class, probabilities, input: Tiles::of(image) })
+    let best = Verdict::of(probabilities);
+    let hidden = layers[..layers.len() - 1].iter().zip(&pass.activations);
+    Some(Reading {
+        digit: best.class,
+        probabilities,
+        input: Tiles::of(image),
+        sure: best.probability >= SURE * aim(&trained.plan),
+        layers: hidden.map(|(layer, a)| brightness(layer.activation, a)).collect(),
+    })
+}
+
+/// The probability of an answer that training is content with. Smoothed labels and margins stop short of 1.
+fn aim(plan: &Plan) -> f32 {
+    let last = &plan.stages[plan.stages.len() - 1];
+    if last.loss != Loss::Hinge {
+        return 1.0 - last.settings.smoothing * (1.0 - 1.0 / plan.classes as f32);
+    }
+    let mut margins = Matrix::from_elem((1, plan.classes), -1.0);
+    margins[(0, 0)] = 1.0;
+    Loss::Hinge.to_probabilities(&mut margins);
+    margins[(0, 0)]
+}
+
+/// Bounded units are shown over their whole range, and the others against the most active of the layer.
+fn brightness(activation: Activation, a: &Matrix) -> Vec<u8> {
+    let largest = a.fold(f32::MIN_POSITIVE, |most, a| most.max(a.abs()));
+    let (low, high) = match activation {
+        Activation::Sigmoid => (0.0, 1.0),
+        Activation::Tanh => (-1.0, 1.0),
+        Activation::Relu => (0.0, largest),
+        Activation::Linear => (-largest, largest),
+    };
+    Tiles::of(((a - low) / (high - low)).view()).pixels
 }

@@ -4,8 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
+use crate::data::{Corruption, Noise};
 use crate::kernels::Rows;
 use crate::model::Model;
+use crate::train::damage;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Restorations {
@@ -26,4 +28,13 @@ pub fn restorations(model: &Model, depth: usize, clean: Rows, corrupted: Rows) -
         corrupted: Tiles::of(corrupted),
         restored: Tiles::of(restored.view()),
     }
+}
+
+/// One example through the whole stack, after losing its `erased` pixels and a `level` of the others.
+/// The mask is the same at every call, and a higher level only adds to it.
+pub fn restore(model: &Model, clean: Rows, erased: &[u8], level: f32) -> Restorations {
+    let mut damaged = clean.to_owned();
+    damaged.iter_mut().zip(erased).filter(|&(_, &mark)| mark != 0).for_each(|(ink, _)| *ink = 0.0);
+    damage(Corruption { kind: Noise::Mask, level, rescale: false }, 0, &mut damaged);
+    restorations(model, model.stack.len(), clean.reborrow(), damaged.view())
 }

@@ -19,6 +19,7 @@ pub enum Task {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Model {
     /// The autoencoders as pre-training left them. Fine-tuning works on a copy, since it would spoil them.
+    /// Empty in a classifier that was saved without them.
     pub stack: Vec<Autoencoder>,
     /// Empty until pre-training is over.
     pub network: Vec<Dense>,

@@ -11,10 +11,7 @@ pub const PEN_WIDTH: f32 = 2.6;
 /// Fills `image` with ink from 0 to 1. Returns false, leaving it blank, if the drawing has no extent.
 pub fn rasterise(strokes: &[Stroke], pen_width: f32, image: &mut [f32]) -> bool {
     image.fill(0.0);
-    let [(left, right), (top, bottom)] = [0, 1].map(|axis| {
-        let coordinates = strokes.iter().flatten().map(|point| point[axis]);
-        coordinates.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)))
-    });
+    let [(left, right), (top, bottom)] = bounds(strokes);
     // One scale for both axes, so that a thin 1 stays thin.
     let scale = (BOX - f64::from(pen_width)) / (right - left).max(bottom - top);
     if !scale.is_normal() || scale < 0.0 {
@@ -38,6 +35,14 @@ pub fn rasterise(strokes: &[Stroke], pen_width: f32, image: &mut [f32]) -> bool 
     image.fill(0.0);
     draw_around(centre, image);
     true
+}
+
+/// The least and the greatest x, and the same of y.
+pub(super) fn bounds(strokes: &[Stroke]) -> [(f64, f64); 2] {
+    [0, 1].map(|axis| {
+        let coordinates = strokes.iter().flatten().map(|point| point[axis]);
+        coordinates.fold((f64::INFINITY, f64::NEG_INFINITY), |(low, high), at| (low.min(at), high.max(at)))
+    })
 }
 
 /// A pixel's ink falls from 1 to 0 over the one pixel in which its centre leaves the pen's radius.

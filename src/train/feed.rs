@@ -11,7 +11,7 @@ use crate::data::random::{Generator, Purpose, generator};
 use crate::kernels::{Matrix, Rows, reshape, rows_mut};
 use crate::model::network::Pass;
 use crate::model::{Batch, Dense, Task};
-use crate::pen::PenData;
+use crate::pen::{Generated, PenData};
 
 /// Codes that would take more than this are computed afresh for every batch.
 const CACHE_BYTES: usize = 64 << 20;
@@ -35,7 +35,7 @@ pub(super) struct Feed {
     divisor: f32,
     split: Split,
     /// Generated examples. They are numbered after those of the split, and drawn anew in each epoch.
-    pen: PenData,
+    pen: Generated,
     frozen: Vec<Dense>,
     cache: Option<Cache>,
 
@@ -173,9 +173,10 @@ impl Feed {
 }
 
 /// The generated examples that join each epoch of `stage`. Scribbles only teach a classifier to doubt.
-pub(super) fn pen_data(plan: &Plan, stage: &Stage) -> PenData {
+pub(super) fn pen_data(plan: &Plan, stage: &Stage) -> Generated {
     let pen = plan.recipe.data.pen.unwrap_or_default();
-    if stage.task == Task::Classify { pen } else { PenData { scribbles: 0, ..pen } }
+    let pen = if stage.task == Task::Classify { pen } else { PenData { scribbles: 0, ..pen } };
+    Generated { pen, corrections: plan.corrections.clone() }
 }
 
 fn copy(from: Rows, to: &mut Matrix) {

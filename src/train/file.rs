@@ -8,7 +8,7 @@ use safetensors::{Dtype, SafeTensorError, SafeTensors};
 
 use super::{DataShape, Plan, Recipe, RecipeError};
 use crate::kernels::{Matrix, Panels};
-use crate::model::{Model, Task};
+use crate::model::{Dense, Model, Task};
 
 const FORMAT: u32 = 1;
 
@@ -47,7 +47,8 @@ struct Entry<'a>(String, &'a mut Panels);
 /// Lists the network's parameters under the plain names, which outside programs read. The stack has them
 /// if there is no network, and otherwise keeps them under `pretrained.`.
 fn entries(model: &mut Model) -> Vec<Entry<'_>> {
-    let (depth, has_network) = (model.stack.len(), !model.network.is_empty());
+    let depth = model.classifier().map_or(model.stack.len(), |layers| layers.len() - 1);
+    let has_network = !model.network.is_empty();
     let mut entries = Vec::new();
     let mut add = |prefix: String, weights: Option<_>, bias| {
         entries.extend(weights.map(|weights| Entry(format!("{prefix}weight"), weights)));
@@ -78,6 +79,28 @@ fn stored_shape(Entry(name, parameter): &Entry) -> Vec<usize> {
 }
 
 impl Trained {
+    /// The network, if it has been built and tells 28 × 28 digits apart.
+    pub fn digit_classifier(&self) -> Option<&[Dense]> {
+        let (plan, digits) = (&self.plan, DataShape::MNIST);
+        self.model.classifier().filter(|_| plan.width == digits.width && plan.classes <= digits.classes)
+    }
+
+    /// The classifier without the autoencoders that it started from: a third of the size, if they are tied.
+    pub fn classifier_alone(&self) -> Option<Self> {
+        let network = self.model.classifier()?.to_vec();
+        Some(Self {
+            plan: self.plan.clone(),
+            model: Model { stack: Vec::new(), network, task: Task::Classify },
+        })
+    }
+
+    /// The model as it stood when pre-training ended.
+    pub fn stack_alone(&self) -> Option<Self> {
+        let model = Model { network: Vec::new(), ..self.model.clone() };
+        (self.plan.recipe.pretrain.is_some() && !model.stack.is_empty())
+            .then(|| Self { plan: self.plan.clone(), model })
+    }
+
     pub fn save(&self, precision: Precision) -> Vec<u8> {
         let mut model = self.model.clone();
         let (is_pretrained, has_network) = (self.plan.recipe.pretrain.is_some(), !model.network.is_empty());
@@ -135,6 +158,11 @@ impl Trained {
         let is_unrolled = has("pretrained.0.weight") && plan.recipe.task() == Task::Reconstruct;
         if has("head.weight") || is_unrolled || plan.recipe.pretrain.is_none() {
             plan.build_network(&mut model);
+        }
+        let is_of_stack = |name: &&str| name.starts_with("pretrained.") || name.contains(".decoder_");
+        if has("head.weight") && plan.recipe.task() == Task::Classify && !file.names().iter().any(is_of_stack)
+        {
+            model.stack.clear();
         }
         for entry in entries(&mut model) {
             if plan.recipe.pretrain.is_some() || !entry.0.starts_with("pretrained.") {

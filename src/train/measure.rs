@@ -33,7 +33,7 @@ pub(super) enum Question {
 }
 
 /// Damages held-out examples, from number `first` on, in the same way for every run, whatever its seed.
-pub(super) fn damage(corruption: Corruption, first: usize, x: &mut Matrix) {
+pub fn damage(corruption: Corruption, first: usize, x: &mut Matrix) {
     for (example, row) in (first..).zip(rows_mut(x)) {
         corruption.apply(row, &mut generator(0, Purpose::Measuring, &[example]));
     }

@@ -1,6 +1,7 @@
 //! A [`Recipe`] says what to train, and a [`Run`] carries it out a little at a time.
 
 mod check;
+mod correcting;
 mod feed;
 mod file;
 mod history;
@@ -15,7 +16,7 @@ mod trainer;
 pub use check::RecipeError;
 pub use file::{FileError, Precision, Trained};
 pub use history::{GradientSizes, History, LossPoint, Measurement, Progress, Score, State};
-pub use measure::Verdict;
+pub use measure::{Verdict, damage};
 pub use plan::{DataShape, Plan, Stage, StageKind};
 pub use recipe::*;
 pub use run::Run;

@@ -7,6 +7,7 @@ use super::check::{self, RecipeError};
 use super::{DataSet, OptimizerKind, Recipe, Schedule, Training};
 use crate::data::{Corruption, Dataset};
 use crate::model::{Activation, Loss, Task};
+use crate::pen::Corrections;
 
 /// What a plan needs to know about the data.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -100,6 +101,8 @@ pub struct Plan {
     /// Examples to train on; the validation examples follow them.
     pub train: usize,
     pub stages: Vec<Stage>,
+    /// A visitor's own drawings. They are no part of the recipe, so no file or link gives them away.
+    pub corrections: Corrections,
 }
 
 impl Plan {
@@ -125,7 +128,7 @@ impl Plan {
             .collect();
         stages.iter().try_for_each(|stage| check::stage(&recipe, stage, train))?;
         fill_defaults(&mut recipe, &stages, train);
-        Ok(Self { recipe, width: shape.width, classes, train, stages })
+        Ok(Self { recipe, width: shape.width, classes, train, stages, corrections: Corrections::default() })
     }
 
     /// Inputs of layer `l`, or of the head if `l` is one past the last layer.

@@ -1,6 +1,7 @@
 //! What JavaScript can call. This layer only converts values and keeps time.
 
 mod model;
+mod pen;
 mod run;
 
 use serde::Serialize;
@@ -8,6 +9,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use crate::data::{self, read_idx};
+use crate::inspect::Tiles;
 use crate::kernels::Matrix;
 use crate::train::{DataShape, Plan, Recipe, Stage};
 
@@ -72,6 +74,12 @@ pub fn outline(recipe: &str) -> Answer<Outline> {
     answer(Outline::from(&plan(recipe)?))
 }
 
+#[derive(Serialize, Tsify)]
+pub struct Example {
+    tiles: Tiles,
+    label: u8,
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Dataset(data::Dataset);
@@ -93,6 +101,13 @@ impl Dataset {
         }
         self.0.push(images);
         Ok(())
+    }
+
+    pub fn example(&self, index: usize) -> Answer<Example> {
+        let missing = || JsError::new(&format!("there is no image {index} among {}", self.0.len()));
+        let label = self.0.labels().nth(index).ok_or_else(missing)?;
+        let pixels = self.0.image(index).to_vec();
+        answer(Example { tiles: Tiles { count: 1, side: pixels.len().isqrt(), pixels }, label })
     }
 
     #[wasm_bindgen(getter)]

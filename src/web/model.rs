@@ -1,16 +1,13 @@
 //! A model, and the views that need nothing else.
 
-use serde::Deserialize;
-use tsify::{Ts, Tsify};
+use tsify::Ts;
 use wasm_bindgen::prelude::*;
 
+use super::pen::{Drawing, image_of, picture, row};
 use super::{Answer, Outline, answer, maybe, points};
-use crate::inspect::{self, Filters, Reading, Scaling, Tiles};
+use crate::inspect::{self, Filters, Reading, Restorations, Scaling, Tiles};
+use crate::model::{self, Autoencoder, Task};
 use crate::train::{Precision, Trained};
-
-/// Strokes, each a list of `[x, y]` with y down, in any unit.
-#[derive(Deserialize, Tsify)]
-pub struct Drawing(Vec<Vec<[f64; 2]>>);
 
 /// The first `depth` layers, of which there must be at least one.
 pub(super) fn up_to<T>(layers: &[T], depth: usize) -> Result<&[T], JsError> {
@@ -18,6 +15,15 @@ pub(super) fn up_to<T>(layers: &[T], depth: usize) -> Result<&[T], JsError> {
         .get(..depth)
         .filter(|_| depth > 0)
         .ok_or_else(|| JsError::new(&format!("there is no layer {depth}")))
+}
+
+/// The autoencoders, for a view that cannot do without them.
+pub(super) fn stack(model: &model::Model) -> Result<&[Autoencoder], JsError> {
+    Some(model.stack.as_slice()).filter(|stack| !stack.is_empty()).ok_or_else(no_stack)
+}
+
+fn no_stack() -> JsError {
+    JsError::new("this model is a classifier alone: it has no pre-trained autoencoders to reconstruct with")
 }
 
 #[wasm_bindgen]
@@ -32,6 +38,18 @@ impl Model {
     /// A safetensors file, in float32 unless `half` is set.
     pub fn save(&self, half: Option<bool>) -> Vec<u8> {
         self.0.save(if half == Some(true) { Precision::Float16 } else { Precision::Float32 })
+    }
+
+    /// A copy that classifies and cannot reconstruct, which makes a smaller file.
+    #[wasm_bindgen(js_name = classifierAlone)]
+    pub fn classifier_alone(&self) -> Result<Model, JsError> {
+        self.0.classifier_alone().map(Self).ok_or_else(|| JsError::new("this model is not a classifier"))
+    }
+
+    /// A copy as it stood when pre-training ended.
+    #[wasm_bindgen(js_name = stackAlone)]
+    pub fn stack_alone(&self) -> Result<Model, JsError> {
+        self.0.stack_alone().map(Self).ok_or_else(no_stack)
     }
 
     pub fn outline(&self) -> Answer<Outline> {
@@ -50,7 +68,30 @@ impl Model {
 
     /// Nothing for a blank drawing, or until the model can classify.
     pub fn read(&self, drawing: Ts<Drawing>) -> Result<Option<Ts<Reading>>, JsError> {
-        maybe(inspect::read_strokes(&self.0, &drawing.to_rust()?.0))
+        maybe(image_of(drawing)?.and_then(|image| inspect::read(&self.0, image.view())))
+    }
+
+    /// As `read`, for 28 × 28 pixels from 0 to 255.
+    #[wasm_bindgen(js_name = readImage)]
+    pub fn read_image(&self, pixels: &[u8]) -> Result<Option<Ts<Reading>>, JsError> {
+        maybe(inspect::read(&self.0, row(picture("pixels", pixels)?, 255.0).view()))
+    }
+
+    /// A digit through the whole stack, after losing the pixels that are not zero in `erased`, and a `level`
+    /// of the others by a mask that is the same for every model.
+    pub fn restore(&self, clean: &[u8], erased: &[u8], level: f32) -> Answer<Restorations> {
+        let Trained { plan, model } = &self.0;
+        if stack(model)?[0].encoder.inputs() != picture("clean", clean)?.len() {
+            return Err(JsError::new("this model does not reconstruct digits"));
+        }
+        if plan.recipe.pretrain.is_none() && model.task == Task::Classify {
+            return Err(no_stack());
+        }
+        if !(0.0..=1.0).contains(&level) {
+            return Err(JsError::new(&format!("level must be from 0 to 1, not {level}")));
+        }
+        let clean = row(clean, plan.recipe.data.divisor);
+        answer(inspect::restore(model, clean.view(), picture("erased", erased)?, level))
     }
 
     /// Class probabilities at each point, one point after another.
@@ -61,13 +102,12 @@ impl Model {
 
     /// r(x) − x at each point, one point after another.
     pub fn field(&self, at: Vec<f32>) -> Result<Vec<f32>, JsError> {
-        up_to(&self.0.model.stack, 1)?;
+        stack(&self.0.model)?;
         Ok(inspect::field(&self.0.model, points(at, self.0.plan.width)?.view()).into_iter().collect())
     }
 
     pub fn decode(&self, codes: Vec<f32>) -> Answer<Tiles> {
-        let depth = self.0.model.stack.len();
-        up_to(&self.0.model.stack, depth)?;
+        let depth = stack(&self.0.model)?.len();
         answer(inspect::decoded(&self.0.model, points(codes, self.0.plan.inputs(depth))?))
     }
 }

@@ -5,7 +5,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::*;
 
-use super::model::{Model, up_to};
+use super::model::{Model, stack, up_to};
+use super::pen::{Correction, checked};
 use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
 use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
@@ -50,6 +51,15 @@ impl Run {
         Ok(train::Run::from_model(plan(recipe)?, &images.0, &source.0)?.into())
     }
 
+    /// A short run that teaches `source` a visitor's drawings. It needs the first 10,000 training images.
+    pub fn correcting(
+        source: &Model,
+        images: &Dataset,
+        corrections: Vec<Ts<Correction>>,
+    ) -> Result<Run, JsError> {
+        Ok(train::Run::correcting(&source.0, &images.0, &checked(corrections)?)?.into())
+    }
+
     #[wasm_bindgen(js_name = supplyTest)]
     pub fn supply_test(&mut self, images: &Dataset) {
         self.run.supply_test(&images.0);
@@ -88,7 +98,7 @@ impl Run {
         corruption: Option<Ts<Corruption>>,
     ) -> Answer<Restorations> {
         let model = self.run.model();
-        up_to(&model.stack, depth)?;
+        up_to(stack(model)?, depth)?;
         let [clean, damaged] = self.run.samples(count, corruption.map(|value| value.to_rust()).transpose()?);
         answer(inspect::restorations(model, depth, clean.view(), damaged.view()))
     }
@@ -105,7 +115,7 @@ impl Run {
 
     #[wasm_bindgen(js_name = codeMap)]
     pub fn code_map(&self, count: usize) -> Answer<CodeMap> {
-        up_to(&self.run.model().stack, 1)?;
+        stack(self.run.model())?;
         answer(inspect::code_map(&self.run, count))
     }
 

@@ -1,0 +1,84 @@
+//! Fine-tunes a classifier on drawings that it misread, among enough of its old data that it forgets nothing.
+
+use super::check::{At, RecipeError};
+use super::{Data, DataShape, Measure, OptimizerKind, Plan, Recipe, Run, Schedule, Stage, Trained, Training};
+use crate::data::Dataset;
+use crate::model::Activation;
+use crate::pen::{Correction, Corrections, Drawing, PenData};
+
+const MAX_CORRECTIONS: usize = 200;
+const MAX_IMAGES: usize = 10_000;
+/// Multiply-adds, as [`Plan::cost`] counts them: under a second.
+const WORK: f64 = 4.5e9;
+/// However large or small the model is.
+const EXAMPLES: (f64, f64) = (2000.0, 16_000.0);
+const BATCH: usize = 64;
+
+impl Run {
+    /// An ordinary run that goes on from `source`. Each correction is a drawing and the digit that it shows.
+    pub fn correcting(
+        source: &Trained,
+        images: &Dataset,
+        corrections: &[(Drawing, u8)],
+    ) -> Result<Self, RecipeError> {
+        let (at, old) = (At(""), &source.plan);
+        at.require(source.digit_classifier().is_some(), "model", "is not a trained classifier of digits")?;
+        let why = format_args!("needs 1 to {MAX_CORRECTIONS} drawings, not {}", corrections.len());
+        at.require((1..=MAX_CORRECTIONS).contains(&corrections.len()), "corrections", why)?;
+        let taught = corrections.iter().enumerate().map(|(index, (drawing, label))| {
+            let refuse = |problem| RecipeError { field: format!("corrections[{index}]"), problem };
+            let class = (0..old.classes).position(|class| old.recipe.label(class) == *label);
+            let class = class.ok_or_else(|| refuse(format!("this model has no answer {label}")))?;
+            Correction::new(drawing, class as u8).ok_or_else(|| refuse("the drawing is blank".into()))
+        });
+        let taught = taught.collect::<Result<_, _>>()?;
+
+        let (recipe, copies) = recipe(old, corrections.len());
+        let mut plan = Plan::new(recipe, DataShape::MNIST)?;
+        plan.corrections = Corrections { taught, copies };
+        Self::from_model(plan, images, source)
+    }
+}
+
+/// The old recipe cut down to a short, gentle fine-tuning, and how many corrected drawings join each epoch.
+fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
+    let last = &old.stages[old.stages.len() - 1];
+    let whole_network = Stage { frozen: 0, ..last.clone() };
+    let examples = (WORK / old.cost(&whole_network)).clamp(EXAMPLES.0, EXAMPLES.1);
+    let taught_share = (0.04 + 0.004 * corrections as f64).min(0.25);
+
+    // Images and generated examples keep their proportions. A model that saw few sees them several times.
+    let (data, pen) = (&old.recipe.data, old.recipe.data.pen.unwrap_or_default());
+    let images = data.labels.unwrap_or(old.train);
+    let old_epochs = examples * (1.0 - taught_share) / (images + pen.count()) as f64;
+    let epochs = old_epochs.ceil();
+    let part = |count: usize| (count as f64 * old_epochs / epochs).ceil() as usize;
+    let kept = part(images).min(MAX_IMAGES);
+    let data = Data {
+        train: Some(if data.labels.is_some() { old.train.min(MAX_IMAGES) } else { kept }),
+        labels: data.labels.map(|_| kept),
+        pen: data.pen.map(|_| PenData { digits: part(pen.digits), scribbles: part(pen.scribbles) }),
+        validation: 0,
+        shuffle: true,
+        whole_batches: false,
+        ..data.clone()
+    };
+
+    // Sigmoid units have a quarter of the slope, and a model with no hidden layer has few weights to move.
+    let is_steep = old.recipe.layers.iter().any(|layer| layer.activation != Activation::Sigmoid);
+    let finetune = Training {
+        epochs: Some(epochs as usize),
+        batch: Some(BATCH.min(kept)),
+        rate: Some(if is_steep { 0.0003 } else { 0.0012 }),
+        optimizer: OptimizerKind::Adam,
+        schedule: Schedule::Linear,
+        distortion: last.settings.distortion,
+        corruption: last.corruption.filter(|_| last.frozen == 0),
+        loss: last.settings.loss,
+        smoothing: last.settings.smoothing,
+        ..Training::default()
+    };
+    let measure = Measure { times: 1, corruption: None };
+    let recipe = Recipe { data, head: None, finetune: Some(finetune), measure, ..old.recipe.clone() };
+    (recipe, ((examples * taught_share / epochs).ceil() as usize).max(corrections))
+}
