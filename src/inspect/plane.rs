@@ -5,9 +5,13 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
+use crate::data::{Corruption, Noise};
 use crate::kernels::{Matrix, Rows};
 use crate::model::{Model, network};
 use crate::train::{Run, Trained};
+
+/// The ideal field costs the square of this.
+const AGREEMENT_POINTS: usize = 1000;
 
 /// A classifier's probabilities at each of the `points`.
 pub fn surface(Trained { plan, model }: &Trained, points: Rows) -> Option<Matrix> {
@@ -33,6 +37,14 @@ pub fn ideal_field(data: Rows, sigma: f32, points: Rows) -> Matrix {
         x.zip_mut_with(&mean, |x, mean| *x = mean - *x);
     }
     field
+}
+
+/// The cosine between the learnt and the ideal field where the noise takes the data: 1 if they agree.
+pub fn field_agreement(run: &Run, sigma: f32) -> f32 {
+    let noise = Corruption { kind: Noise::Gaussian, level: sigma, rescale: false };
+    let [data, noisy] = run.samples(AGREEMENT_POINTS, Some(noise));
+    let (learnt, ideal) = (field(run.model(), noisy.view()), ideal_field(data.view(), sigma, noisy.view()));
+    (&learnt * &ideal).sum() / (learnt.pow2().sum() * ideal.pow2().sum()).sqrt().max(f32::MIN_POSITIVE)
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]

@@ -7,6 +7,8 @@ use tsify::Tsify;
 pub struct Score {
     /// For a classifier, the share of examples it got wrong. Otherwise ‖r − x‖² an example, with no ½.
     pub error: f64,
+    /// Of `error`, from the finite number of examples alone.
+    pub standard_error: f64,
     pub mistakes: Option<usize>,
     pub examples: usize,
 }
@@ -76,6 +78,8 @@ pub struct Progress {
     pub examples: u64,
     /// An estimate of the share of the work that is done.
     pub fraction: f64,
+    /// All the work, in multiply-adds.
+    pub work: f64,
     /// Of the last batch.
     pub loss: Option<f64>,
     pub result: Option<Measurement>,

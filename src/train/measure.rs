@@ -43,7 +43,8 @@ pub fn damage(corruption: Corruption, first: usize, x: &mut Matrix) {
 pub(super) struct Evaluation {
     question: Question,
     done: usize,
-    total_error: f64,
+    /// Σ error and Σ error².
+    sums: [f64; 2],
     pub verdicts: Vec<Verdict>,
     x: Matrix,
     pass: Pass,
@@ -51,21 +52,22 @@ pub(super) struct Evaluation {
 
 impl Evaluation {
     pub fn new(question: Question) -> Self {
-        let (done, total_error, verdicts, x, pass) = Default::default();
-        Self { question, done, total_error, verdicts, x, pass }
+        let (done, sums, verdicts, x, pass) = Default::default();
+        Self { question, done, sums, verdicts, x, pass }
     }
 
     /// Takes `piece` more of the first `count` examples of `split`, and gives the score once all are done.
     pub fn advance(&mut self, model: &Model, split: &Split, count: usize, piece: usize) -> Option<Score> {
         let examples = self.done..count.min(self.done + piece);
         split.read_into(examples.clone(), &mut self.x);
+        let mut add = |error: f64| self.sums = [self.sums[0] + error, self.sums[1] + error * error];
         match self.question {
             Question::Class(loss) => {
                 let mut probabilities = self.pass.forward(&model.network, self.x.view()).to_owned();
                 loss.to_probabilities(&mut probabilities);
                 for (example, row) in examples.clone().zip(probabilities.rows()) {
                     let verdict = Verdict::of(row.iter().copied());
-                    self.total_error += f64::from(verdict.class != split.class(example));
+                    add(f64::from(verdict.class != split.class(example)));
                     self.verdicts.push(verdict);
                 }
             }
@@ -73,15 +75,15 @@ impl Evaluation {
                 let mut input = self.x.clone();
                 corruption.inspect(|&corruption| damage(corruption, examples.start, &mut input));
                 let difference = model.reconstruct(input.view(), depth) - &self.x;
-                self.total_error +=
-                    difference.rows().into_iter().map(|row| f64::from(row.dot(&row))).sum::<f64>();
+                difference.rows().into_iter().for_each(|row| add(f64::from(row.dot(&row))));
             }
         }
         self.done = examples.end;
-        let mistakes = matches!(self.question, Question::Class(_)).then_some(self.total_error as usize);
+        let [error, mean_square] = self.sums.map(|sum| sum / count as f64);
         (self.done == count).then(|| Score {
-            error: self.total_error / count as f64,
-            mistakes,
+            error,
+            standard_error: ((mean_square - error * error).max(0.0) / count as f64).sqrt(),
+            mistakes: matches!(self.question, Question::Class(_)).then_some(self.sums[0] as usize),
             examples: count,
         })
     }

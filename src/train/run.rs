@@ -306,6 +306,7 @@ impl Run {
             updates: self.updates,
             examples: self.examples,
             fraction: done / total,
+            work: total,
             loss: self.last_loss,
             result: self.history.result(),
         }

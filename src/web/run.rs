@@ -123,6 +123,12 @@ impl Run {
         maybe(inspect::trace(&mut self.run))
     }
 
+    #[wasm_bindgen(js_name = fieldAgreement)]
+    pub fn field_agreement(&self, sigma: f32) -> Result<f32, JsError> {
+        up_to(&self.run.model().stack, 1)?;
+        Ok(inspect::field_agreement(&self.run, sigma))
+    }
+
     /// The field of a perfect denoiser of the training points under Gaussian noise.
     #[wasm_bindgen(js_name = idealField)]
     pub fn ideal_field(&self, sigma: f32, at: Vec<f32>) -> Result<Vec<f32>, JsError> {
