@@ -15,7 +15,8 @@ const SLICE_MS = 100;
 export async function train(recipe, { seed, from, onProgress } = {}) {
   // The engine reads the text first, so that its errors name the field, even for JSON that does not parse.
   const checked = engine.outline(recipe);
-  const outline = seed === undefined ? checked : engine.outline(JSON.stringify({ ...JSON.parse(recipe), seed }));
+  const outline =
+    seed === undefined ? checked : engine.outline(JSON.stringify({ ...JSON.parse(recipe), seed }));
   const [images, test] = await Promise.all(
     [trainingShards(outline.images), outline.images > 0 ? [TEST_SHARD] : []].map(readDataset),
   );

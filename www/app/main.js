@@ -1,0 +1,106 @@
+// Follows the address, and redraws the current lesson whenever anything changes.
+import { keyed } from 'lit/directives/keyed.js';
+import { html, nothing, render } from 'lit/html.js';
+import { simd } from 'wasm-feature-detect';
+import { changed, onChange } from '../engine/changes.js';
+import { onRestyle } from '../widgets/layout.js';
+import { frame } from './frame.js';
+import { LessonState, visited } from './lesson.js';
+import { address, LESSONS, ROUTES, readAddress } from './routes.js';
+
+/** @import { Route } from './routes.js' */
+
+const main = /** @type {HTMLElement} */ (document.querySelector('main'));
+const nav = /** @type {HTMLElement} */ (document.querySelector('.masthead nav'));
+
+/** @type {{ route: Route, state: LessonState } | undefined} */
+let current;
+let isEmbedded = false;
+
+/** @param {unknown} text */
+const showProblem = (text) =>
+  render(
+    html`<h1>Autoencoder Lab</h1><p class="notice" role="alert" data-testid="status" data-state="failed">${text}</p>`,
+    main,
+  );
+
+function draw() {
+  if (!current) return;
+  const { route, state } = current;
+  render(keyed(route, frame(route, state)), main);
+  const wanted = address(route.id, state.query);
+  // While another view is loading, the address is already that view's.
+  if (readAddress().route !== route || location.hash === wanted || wanted === shownAddress) return;
+  shownAddress = wanted;
+  // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
+  clearTimeout(addressTimer);
+  addressTimer = setTimeout(() => history.replaceState(null, '', wanted), 120);
+}
+let shownAddress = '';
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let addressTimer;
+
+/** @param {Route | undefined} active */
+function drawNavigation(active) {
+  const link = (/** @type {Route} */ route) =>
+    html`<a href=${address(route.id)} aria-current=${route === active ? 'page' : nothing}><span>${LESSONS.indexOf(route) + 1 || ''}</span>${route.title}</a>`;
+  render(ROUTES.map(link), nav);
+  const here = /** @type {HTMLElement | null} */ (nav.querySelector('[aria-current]'));
+  if (here) nav.scrollLeft = here.offsetLeft + (here.offsetWidth - nav.clientWidth) / 2;
+}
+
+async function navigate() {
+  const { route, query } = readAddress();
+  const left = current;
+  clearTimeout(addressTimer);
+  shownAddress = '';
+  isEmbedded ||= query.has('embed') || new URLSearchParams(location.search).has('embed');
+  document.body.classList.toggle('embedded', isEmbedded);
+  document.querySelector('dialog')?.close();
+  drawNavigation(route);
+  if (left && left.route !== route && !left.state.lesson.keepsRunning) left.state.experiment.all('pause');
+
+  const lesson = await route?.load().catch(() => undefined);
+  if (readAddress().route !== route) return;
+  if (!route || !lesson) {
+    current = undefined;
+    const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;
+    return showProblem(route ? reload : 'There is no such lesson. Choose one from the list above.');
+  }
+  const known = visited.get(route.id);
+  const state = known ?? new LessonState(route.title, lesson.default, query);
+  // A bare link returns to a lesson as it was left.
+  if (known && query.size > 0) state.set(state.read(query));
+  visited.set(route.id, state);
+  current = { route, state };
+  document.title = `${route.title} · Autoencoder Lab`;
+  draw();
+  if (left && left.route !== route) {
+    scrollTo(0, 0);
+    main.querySelector('h1')?.focus({ preventScroll: true });
+  }
+}
+
+/** A presenter's clicker sends these two keys. @param {KeyboardEvent} event */
+function turnPage(event) {
+  const by = { PageDown: 1, PageUp: -1 }[event.key];
+  const isTyping = event.target instanceof Element && event.target.closest('textarea, select, dialog');
+  const { route } = readAddress();
+  if (!by || !route || isTyping || isEmbedded || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  const next = ROUTES[ROUTES.indexOf(route) + by];
+  if (next) location.hash = address(next.id);
+}
+
+main.replaceChildren();
+if (typeof WebAssembly === 'object' && (await simd())) {
+  onChange(draw);
+  onRestyle(changed);
+  addEventListener('hashchange', navigate);
+  addEventListener('keydown', turnPage);
+  navigate();
+} else {
+  showProblem(
+    'This page needs WebAssembly with SIMD, which this browser lacks or has switched off. Open it in a current Chrome, Edge, Firefox or Safari, outside lockdown mode.',
+  );
+}

@@ -1,0 +1,34 @@
+// The course, in order, and how an address names a view.
+
+/** @import { Lesson } from './lesson.js' */
+/** @typedef {{ id: string, title: string, load: () => Promise<{ default: Lesson }> }} Route */
+
+/** @type {Route[]} */
+export const LESSONS = [
+  { id: 'one-layer', title: 'One layer', load: () => import('../lessons/one-layer.js') },
+  { id: 'backprop', title: 'Backprop', load: () => import('../lessons/backprop.js') },
+  { id: 'bottleneck', title: 'Bottleneck', load: () => import('../lessons/bottleneck.js') },
+  { id: 'sparsity', title: 'Sparsity', load: () => import('../lessons/sparsity.js') },
+  { id: 'filters', title: 'Denoising', load: () => import('../lessons/filters.js') },
+  { id: 'field', title: 'The field', load: () => import('../lessons/field.js') },
+  { id: 'depth', title: 'Depth', load: () => import('../lessons/depth.js') },
+  { id: 'stack', title: 'Stacking', load: () => import('../lessons/stack.js') },
+  { id: 'pretraining', title: 'Pre-training', load: () => import('../lessons/pretraining.js') },
+  { id: 'table', title: 'Table 5.1', load: () => import('../lessons/table.js') },
+  { id: 'draw', title: 'Draw', load: () => import('../lessons/draw.js') },
+];
+
+/** @type {Route[]} */
+export const ROUTES = [...LESSONS, { id: 'lab', title: 'Lab', load: () => import('../lessons/lab.js') }];
+
+/** The view that the address names, if there is one, and its settings. */
+export function readAddress() {
+  const [, id, query] = location.hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/s) ?? [];
+  return { route: ROUTES.find((route) => route.id === (id || 'filters')), query: new URLSearchParams(query) };
+}
+
+/** @param {string} id @param {Record<string, string>} [query] */
+export function address(id, query = {}) {
+  const pairs = Object.entries(query).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
+  return `#/${id}${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`;
+}

@@ -1,0 +1,97 @@
+// Runs that are trained, paused and reset together.
+import { changed } from './changes.js';
+import { Run } from './run.js';
+
+/** @import { Remote } from './remote.js' */
+/** @import { RunState } from './run.js' */
+/** @typedef {{ name: string, recipe: string }} RunSpec */
+
+/** The pace is judged over about this long. */
+const PACE_MS = 8000;
+
+export class Experiment {
+  /** @type {Run[]} */
+  runs = [];
+  /** Recent [time, fraction done] while training. @type {[number, number][]} */
+  #pace = [];
+  #isLazy;
+  #needs;
+
+  /**
+   * @param {RunSpec[]} specs
+   * @param {{ isLazy?: boolean, needs?: Remote[] }} [options] A lazy experiment loads nothing until it is
+   *   started. It is not ready until all that it `needs` is.
+   */
+  constructor(specs, { isLazy = false, needs = [] } = {}) {
+    this.#isLazy = isLazy;
+    this.#needs = needs;
+    this.runs = specs.map(({ name, recipe }) => new Run(name, recipe, this));
+    for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
+  }
+
+  /** @returns {RunState} */
+  get state() {
+    if (this.#needs.some((remote) => remote.error)) return 'failed';
+    if (this.#needs.some((remote) => !remote.isOpen)) return 'loading';
+    const states = this.runs.map((run) => (this.#isLazy && !run.host && !run.error ? 'ready' : run.state));
+    if (this.canRetry) return 'failed';
+    // One run that diverges is a result among others, so the rest go on.
+    /** @type {RunState[]} */
+    const precedence = ['loading', 'training', 'paused', 'ready', 'done'];
+    return precedence.find((state) => states.includes(state)) ?? 'failed';
+  }
+
+  /** Each distinct failure, with the run's name if there are several runs. */
+  get failures() {
+    const named = this.runs.map((run) =>
+      run.progress?.failure && this.runs.length > 1 ? `${run.name}: ${run.failure}` : run.failure,
+    );
+    return [...new Set([...this.#needs.map((remote) => remote.error?.message), ...named])].filter(Boolean);
+  }
+
+  get canRetry() {
+    return [...this.#needs, ...this.runs].some((remote) => remote.canRetry);
+  }
+
+  get isOver() {
+    return this.runs.every((run) => run.isOver);
+  }
+
+  get isBusy() {
+    return this.runs.some((run) => run.isBusy);
+  }
+
+  get hasStarted() {
+    return this.runs.some((run) => run.hasStarted);
+  }
+
+  /** The share of all the work that is done. */
+  get fraction() {
+    const work = this.runs.map((run) => run.progress?.work ?? 0);
+    const done = this.runs.map(
+      (run, index) => work[index] * (run.isOver ? 1 : (run.progress?.fraction ?? 0)),
+    );
+    return done.reduce((a, b) => a + b, 0) / (work.reduce((a, b) => a + b, 0) || 1);
+  }
+
+  /** Seconds left and in all, at the recent pace. Undefined until there is a pace. */
+  estimate() {
+    if (this.state !== 'training') this.#pace = [];
+    const [now, fraction] = [performance.now(), this.fraction];
+    this.#pace = [...this.#pace.filter(([time]) => now - time < PACE_MS), [now, fraction]];
+    const [then, before] = this.#pace[0];
+    if (now - then < 1000 || fraction <= before) return undefined;
+    const total = (now - then) / 1000 / (fraction - before);
+    return { left: total * (1 - fraction), total };
+  }
+
+  /** @param {'train' | 'pause' | 'step' | 'close'} action */
+  all(action) {
+    for (const run of this.runs) run[action]();
+    changed();
+  }
+
+  retry() {
+    for (const remote of [...this.#needs, ...this.runs]) remote.retry();
+  }
+}

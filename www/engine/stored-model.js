@@ -1,0 +1,19 @@
+import { readFiles } from './downloads.js';
+import { Remote } from './remote.js';
+
+/** @type {Record<string, string>} */
+const URLS = import.meta.glob('../models/*.safetensors', { query: '?url', import: 'default', eager: true });
+
+/** A model shipped with the page. It is downloaded when it is first opened. */
+export class StoredModel extends Remote {
+  /** @param {string} name a file in models/, without its extension */
+  constructor(name) {
+    super();
+    this.asset = { name: `${name}.safetensors`, url: URLS[`../models/${name}.safetensors`] };
+  }
+
+  /** @param {import('./host.js').Host} host */
+  create(host) {
+    return readFiles([this.asset], ([file]) => host.call('openModel', this.id, file));
+  }
+}

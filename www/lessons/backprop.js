@@ -1,0 +1,102 @@
+import { styleMap } from 'lit/directives/style-map.js';
+import { html } from 'lit/html.js';
+import { errorCard, lossCard } from '../widgets/curves.js';
+import { fixed, percent, scoreText, significant, UNKNOWN } from '../widgets/format.js';
+import { numbers } from '../widgets/inputs.js';
+import { card, columns, keyFigures, note, seriesColor, swatch, table } from '../widgets/layout.js';
+import { oneTile } from '../widgets/tiles.js';
+import { preset } from './presets.js';
+import { vary } from './vary.js';
+
+/** @import { Lesson } from '../app/lesson.js' */
+/** @import { Trace } from '../engine/wasm/simd/sdae.js' */
+
+const TINY = preset('tiny');
+const DIGITS = TINY.data?.classes ?? [];
+const UNITS = [...Array(TINY.layers?.[0].units).keys()].map((unit) => `h${unit + 1}`);
+const [POSITIVE, NEGATIVE] = [seriesColor(0), seriesColor(1)];
+
+/** A number on a colour that shows its sign and size. @param {number | undefined} value @param {number} largest */
+const shaded = (value, largest) =>
+  html`<span class="signed" style=${styleMap({ '--color': `var(${(value ?? 0) < 0 ? NEGATIVE : POSITIVE})`, '--heat': Math.abs(value ?? 0) / (largest || 1) })}>${fixed(value, 3)}</span>`;
+
+/** @param {Trace | undefined} trace @param {number} layer @param {string[]} names @param {string[]} headings */
+function layerTable(trace, layer, names, headings) {
+  const largest = Math.max(...(trace?.deltas[layer] ?? []).map(Math.abs));
+  return table(
+    headings,
+    names.map((name, unit) => [
+      name,
+      shaded(trace?.activations[layer][unit], 1),
+      shaded(trace?.deltas[layer][unit], largest),
+    ]),
+  );
+}
+
+/** @param {Trace | undefined} trace */
+function oneWeight(trace) {
+  const { input = 0, unit = 0, x, before, gradient, numerical, after } = trace?.weight ?? {};
+  const rows = [
+    [
+      'Back-propagation: pixel × δ',
+      `${fixed(x, 3)} × ${significant(trace?.deltas[0][unit])} = ${significant(gradient)}`,
+    ],
+    ['Check: nudge w, and see J change', significant(numerical)],
+    ['Update: w − rate × gradient', `${fixed(before, 4)} → ${fixed(after, 4)}`],
+  ];
+  const place = trace ? `Pixel (${Math.floor(input / 28)}, ${input % 28}) to ${UNITS[unit]}` : UNKNOWN;
+  return card('The weight with the largest gradient', table([place, 'Value'], rows));
+}
+
+/** @type {Lesson} */
+export default {
+  question: 'How does one mistake change every weight?',
+  text: [
+    'A digit flows forward through five hidden units to three outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.',
+    'Press Step for one digit at a time, or Train for the rest. Then raise the rate until it fails.',
+  ],
+  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f^′ ( z_l )', '∂·J//∂·w = a δ , w ← w − α ∂·J//∂·w'],
+  controls: {
+    rate: {
+      kind: 'slider',
+      label: 'Learning rate α',
+      options: numbers([0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100]),
+      initial: 0.1,
+    },
+  },
+  runs: ({ rate }) => [{ name: `Rate ${rate}`, recipe: vary(TINY, { finetune: { rate } }) }],
+
+  figure({ runs: [run] }) {
+    const trace = run.peek('trace', []);
+    const digit = html`<div class="thumb">${oneTile('The next digit', trace?.input)}${note(html`Label <b>${trace?.label}</b><br />Loss J = ${significant(trace?.loss)}`)}</div>`;
+    const layers = html`<div class="columns tight">
+      ${layerTable(trace, 0, UNITS, ['Hidden', 'Activation →', '← δ'])}
+      ${layerTable(
+        trace,
+        1,
+        DIGITS.map((digit) => `“${digit}”`),
+        ['Output', 'Probability', '← δ'],
+      )}
+    </div>`;
+    const caption = html`${swatch(POSITIVE)}positive, ${swatch(NEGATIVE)}negative. A unit with a positive δ should have been lower.`;
+    return [
+      card('The next digit, forward and back', html`<div class="beside">${digit}${layers}</div>`, {
+        caption,
+      }),
+      oneWeight(trace),
+    ];
+  },
+  details: ({ runs }) => [
+    keyFigures([[`Test error on the digits ${DIGITS.join(', ')}`, scoreText(runs[0].score), 'test-error']]),
+    columns(lossCard(runs), errorCard(runs)),
+  ],
+
+  conclude({ runs: [{ score }], made }) {
+    if (!score) return undefined;
+    const guessing = 1 - 1 / DIGITS.length;
+    const result = `At rate ${made.rate} the network misread ${scoreText(score)} of the test digits, where guessing misreads about ${percent(guessing, 0)}.`;
+    if (score.error < guessing / 4)
+      return `${result} It learnt. Raise the rate to find where the steps start to overshoot.`;
+    return `${result} It failed: ${made.rate > 0.1 ? 'each step overshoots, and saturated units then pass no gradient' : 'the steps were too small to get there in time'}.`;
+  },
+};

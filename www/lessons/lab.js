@@ -1,0 +1,138 @@
+import { live } from 'lit/directives/live.js';
+import { html, nothing } from 'lit/html.js';
+import { changed } from '../engine/changes.js';
+import { compute } from '../engine/pool.js';
+import { errorCard, stagesCard } from '../widgets/curves.js';
+import { scoreText } from '../widgets/format.js';
+import { fieldValue, quietButton } from '../widgets/inputs.js';
+import { bySize, card, columns, keyFigures, note } from '../widgets/layout.js';
+import { mistakeCards } from '../widgets/mistakes.js';
+import { restorationStrips } from '../widgets/restorations.js';
+import { saveFile } from '../widgets/save.js';
+import { layerFilters, stackDiagram } from '../widgets/stack.js';
+import { formatRecipe, parseRecipe } from './lab/fields.js';
+import { recipeForm } from './lab/form.js';
+import { notebookCards, record } from './lab/notebook.js';
+import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
+import { PRESET_NAMES, preset } from './presets.js';
+
+/** @import { Lesson, LessonState } from '../app/lesson.js' */
+/** @import { Run } from '../engine/run.js' */
+
+/** The engine's word on the text in the editor. @type {{ text?: string, filled?: unknown, problem?: string }} */
+let check = {};
+
+/** @param {string} text */
+function checked(text) {
+  if (check.text !== text) {
+    check = { ...check, text };
+    compute('outline', text)
+      .then(
+        (outline) => ({ filled: JSON.parse(outline.recipe) }),
+        (error) => ({ problem: error.message }),
+      )
+      .then((outcome) => {
+        if (check.text === text) check = { text, ...outcome };
+        changed();
+      });
+  }
+  return check;
+}
+
+/** @param {LessonState} state */
+function knobs(state) {
+  const recipe = parseRecipe(state.settings.recipe);
+  const set = (/** @type {unknown} */ recipe) => state.set({ recipe: JSON.stringify(recipe) });
+  const current = PRESET_NAMES.find((name) => JSON.stringify(preset(name)) === state.settings.recipe);
+  return html`<label class="field"><b>Preset</b>
+      <select @change=${(/** @type {Event} */ event) => set(preset(fieldValue(event)))}>
+        <option disabled .selected=${live(!current)}>your own</option>
+        ${PRESET_NAMES.map((name) => html`<option .selected=${live(name === current)}>${name}</option>`)}
+      </select>
+    </label>
+    ${recipe ? recipeForm({ recipe, ...checked(state.settings.recipe), set }) : note('The form returns when the JSON is valid.')}
+    <div class="form">${sweepForm(state)}</div>`;
+}
+
+/** @param {LessonState} state */
+function editor(state) {
+  const text = state.settings.recipe;
+  const recipe = parseRecipe(text);
+  // Text that is being typed is left as it is. Text from a link or the form is laid out.
+  const shown = text === state.display.typed || !recipe ? text : formatRecipe(recipe);
+  /** @param {Event} event */
+  function type(event) {
+    state.show({ typed: fieldValue(event) });
+    state.set({ recipe: fieldValue(event) });
+  }
+  // Otherwise the run bar says the same.
+  const problem = state.isStale ? checked(text).problem : undefined;
+  return card(
+    'The recipe',
+    html`<textarea aria-label="The recipe, as JSON" spellcheck="false" autocapitalize="off" .value=${live(shown)} @input=${type}></textarea>
+      ${problem ? html`<p class="notice" role="alert">${problem}</p>` : nothing}`,
+    { isPicture: false, tools: quietButton('Save JSON', () => saveFile('recipe', 'json', `${shown}\n`)) },
+  );
+}
+
+/** @param {Run} run */
+function summary(run) {
+  const save = async () =>
+    saveFile('model', 'safetensors', /** @type {Uint8Array<ArrayBuffer>} */ (await run.ask('save')));
+  const isClassifier = run.outline?.stages.at(-1)?.task !== 'reconstruct';
+  const { validation } = run.progress?.result ?? {};
+  /** @type {Parameters<typeof keyFigures>[0]} */
+  const figures = [
+    [isClassifier ? 'Test error' : 'Squared error on the test set', scoreText(run.score), 'test-error'],
+  ];
+  if (validation) figures.push(['Validation', scoreText(validation)]);
+  return card('The model', [stackDiagram(run), keyFigures(figures)], {
+    tools: run.isOpen ? quietButton('Save model', save) : nothing,
+  });
+}
+
+/** The pictures that suit this run. @param {Run} run */
+function pictures(run) {
+  const { outline, recipe, stage } = run;
+  if (!outline?.images || !recipe?.layers || !stage) return nothing;
+  const [depth, across] = [recipe.layers.length, bySize(7, 16)];
+  const isClassifier = outline.stages.at(-1)?.task === 'classify';
+  const trained = stage.kind === 'pretrain' ? stage.frozen + 1 : depth;
+  const noise = !isClassifier && recipe.finetune ? recipe.finetune.corruption : recipe.layers[0]?.corruption;
+  const digits = () =>
+    card(
+      'Reconstructions',
+      restorationStrips(run.peek('restorations', [trained, across, noise], 'digits'), across),
+    );
+  return [
+    layerFilters(run, depth),
+    recipe.pretrain || !isClassifier ? digits() : nothing,
+    isClassifier ? mistakeCards(run) : nothing,
+  ];
+}
+
+/** @type {Lesson} */
+export default {
+  question: 'Train any recipe',
+  text: [
+    'Every lesson is made of recipes like this one. Change the form or the JSON. The address keeps up, so a link reproduces the run.',
+  ],
+  controls: {
+    recipe: { kind: 'text', initial: JSON.stringify(preset('quick')) },
+    sweep: { kind: 'text', initial: '' },
+    values: { kind: 'text', initial: '' },
+  },
+  knobs,
+  runs(settings) {
+    const sweep = sweepRuns(settings);
+    return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];
+  },
+
+  figure(state) {
+    record(state);
+    const [run] = state.runs;
+    if (sweepRuns(state.made).length > 0) return [editor(state), sweepCards(state)];
+    return [columns(editor(state), summary(run)), columns(stagesCard(run), errorCard([run])), pictures(run)];
+  },
+  details: notebookCards,
+};

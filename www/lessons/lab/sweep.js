@@ -1,0 +1,113 @@
+// One recipe run at several values of one setting, and judged on validation data.
+import { html } from 'lit/html.js';
+import { errorCard } from '../../widgets/curves.js';
+import { compare, scoreText } from '../../widgets/format.js';
+import { fieldValue, quietButton } from '../../widgets/inputs.js';
+import { card, note, seriesColor, swatch, table } from '../../widgets/layout.js';
+import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under, withValue } from './fields.js';
+
+/** @import { LessonState, Settings } from '../../app/lesson.js' */
+/** @import { Run } from '../../engine/run.js' */
+
+const MAX_VALUES = 10;
+const [MNIST, HELD_OUT] = [60_000, 10_000];
+
+/** The numeric settings that this recipe has a place for. @param {any} recipe */
+function sweepable(recipe) {
+  const groups = [
+    ...Object.entries(STAGES).map(([name, fields]) => (recipe?.[name] ? under(name, fields) : {})),
+    ...(recipe?.layers ?? []).map((/** @type {unknown} */ _, /** @type {number} */ l) =>
+      under(`layers.${l}`, LAYER),
+    ),
+    under('data', DATA),
+    OTHERS,
+  ];
+  return groups.flatMap(Object.entries).flatMap(([path, kind]) => (kind === 'number' ? [path] : []));
+}
+
+/** A recipe without validation examples is given the last of MNIST that it can spare. @param {any} recipe */
+function withValidation(recipe) {
+  const { data } = recipe;
+  if (data?.validation || data?.set === 'points') return recipe;
+  return {
+    ...recipe,
+    data: { ...data, train: Math.min(data?.train ?? MNIST, MNIST - HELD_OUT), validation: HELD_OUT },
+  };
+}
+
+/** @param {string} values */
+const split = (values) => [...new Set(values.split(/[\s,;]+/).filter(Boolean))];
+
+/** The runs of the sweep, or none if there is no sweep. @param {Settings} settings */
+export function sweepRuns({ recipe: text, sweep, values }) {
+  const recipe = parseRecipe(text);
+  if (!recipe || !sweepable(recipe).includes(sweep)) return [];
+  return split(values)
+    .slice(0, MAX_VALUES)
+    .map((value) => ({
+      name: `${sweep} = ${value}`,
+      recipe: JSON.stringify(
+        withValue(withValidation(recipe), sweep, Number.isFinite(Number(value)) ? Number(value) : value),
+      ),
+    }));
+}
+
+/** @param {LessonState} state */
+export function sweepForm(state) {
+  const { recipe, sweep, values } = state.settings;
+  const excess = split(values).length > MAX_VALUES ? ` Only the first ${MAX_VALUES} values are run.` : '';
+  return html`<details .open=${Boolean(sweep)}>
+    <summary>Sweep one setting<span>${sweep || 'off'}</span></summary>
+    <label class="field">Setting
+      <select @change=${(/** @type {Event} */ event) => state.set({ sweep: fieldValue(event) })}>
+        <option value="" .selected=${!sweep}>none</option>
+        ${sweepable(parseRecipe(recipe)).map((path) => html`<option .selected=${path === sweep}>${path}</option>`)}
+      </select>
+    </label>
+    <label class="field">Values
+      <input type="text" placeholder="0.03, 0.1, 0.3" .value=${values} @change=${(/** @type {Event} */ event) => state.set({ values: fieldValue(event) })} />
+    </label>
+    ${note(`Judged on validation examples. If the recipe has none, 10,000 digits are held out.${excess}`)}
+  </details>`;
+}
+
+/** @param {Run} run */
+const validation = (run) => run.progress?.result?.validation;
+
+/** @param {Run[]} runs */
+function verdict(runs) {
+  if (!runs.every((run) => run.isOver))
+    return 'Test errors are not shown, so that they cannot sway the choice.';
+  const ranked = runs
+    .flatMap((run) => {
+      const score = run.state === 'done' && validation(run);
+      return score ? [{ name: run.name, score }] : [];
+    })
+    .sort((a, b) => a.score.error - b.score.error);
+  const [best, second] = ranked;
+  if (!best) return 'No run has a validation error. Points need data.validation to be set.';
+  const lead = second
+    ? compare(best.score, second.score, {
+        lower: '',
+        higher: '',
+        same: `, with no clear difference from ${second.name}`,
+      })
+    : '';
+  return `Best on validation: ${best.name}${lead}.`;
+}
+
+/** @param {LessonState} state */
+export function sweepCards(state) {
+  const specs = state.specs(state.made);
+  const rows = state.runs.map((run, index) => [
+    html`${swatch(seriesColor(index))}${run.name}`,
+    run.failure ? 'stopped' : scoreText(validation(run)),
+    quietButton('Use', () => state.set({ recipe: specs[index].recipe, sweep: '', values: '' })),
+  ]);
+  return [
+    card('The sweep', table(['Run', 'Validation error', 'Recipe'], rows), {
+      caption: html`<span data-testid="sweep-verdict">${verdict(state.runs)}</span>`,
+    }),
+    errorCard(state.runs, { title: 'Validation error', parts: ['validation'] }),
+  ];
+}

@@ -1,0 +1,102 @@
+import { html } from 'lit/html.js';
+import { errorCard, lossCard } from '../widgets/curves.js';
+import { WEIGHT_KEY } from '../widgets/filters.js';
+import { scoreText } from '../widgets/format.js';
+import { numbers } from '../widgets/inputs.js';
+import { bySize, card, columns, keyFigures, panels, seriesColor } from '../widgets/layout.js';
+import { grid, squareAxes } from '../widgets/plane.js';
+import { legend, plot } from '../widgets/plot.js';
+import { filterGrid } from '../widgets/tiles.js';
+import { preset } from './presets.js';
+import { varyTop } from './vary.js';
+
+/** @import { Lesson } from '../app/lesson.js' */
+/** @import { Run } from '../engine/run.js' */
+/** @import { Mark } from '../widgets/marks.js' */
+
+const CELLS = 41;
+const PLANE = grid(-0.5, 1.5, CELLS);
+const XOR = preset('xor');
+
+/** @param {Run} run @returns {Mark[]} */
+function xorMarks(run) {
+  const probabilities = run.peek('surface', [PLANE.flat()], 'surface');
+  const { points = [], point_labels: labels = [] } = XOR.data ?? {};
+  return [0, 1].flatMap((label) => {
+    const [color, own] = [seriesColor(label), points.filter((_, index) => labels[index] === label)];
+    const shade = (/** @type {number} */ index) =>
+      Math.max(0, (probabilities?.[2 * index + label] ?? 0) - 0.5) * 0.8;
+    return [
+      {
+        kind: 'cells',
+        color,
+        size: 2 / (CELLS - 1),
+        points: PLANE.map(([x, y], index) => [x, y, shade(index)]),
+      },
+      { kind: 'dots', color, size: 11, points: own, name: `XOR is ${label}` },
+      { kind: 'glyphs', color: '--card', text: `${label}`, points: own },
+    ];
+  });
+}
+
+/** @param {Run} run */
+const verdict = ({ score }) =>
+  score ? `${score.examples - (score.mistakes ?? 0)} of ${score.examples} points right` : 'Not trained yet';
+
+/** @type {Lesson} */
+export default {
+  question: 'What can one layer learn, and what can it not?',
+  text: [
+    'Logistic regression gives each digit one weight for each pixel, adds up the evidence, and picks the largest sum. Its weights are ten templates that you can look at.',
+    'A sum can only cut the input space with a straight edge. XOR needs two cuts, and so it needs a hidden layer.',
+  ],
+  formula: ['p = softmax ( W x + b )', 'J = − mean log p_label'],
+  controls: {
+    hidden: {
+      kind: 'slider',
+      label: 'Hidden units for XOR',
+      options: numbers([1, 2, 3, 4, 8, 16]),
+      initial: 4,
+    },
+  },
+  runs: ({ hidden }) => [
+    { name: 'Logistic regression', recipe: preset('logistic') },
+    { name: 'XOR, no hidden layer', recipe: { ...XOR, layers: [] } },
+    { name: `XOR, ${hidden} hidden`, recipe: varyTop(XOR, { units: hidden }) },
+  ],
+
+  figure({ runs: [digits, ...xors] }) {
+    const across = bySize(5, 10);
+    const tiles = digits.peek('filters', [1, 10, 'unit-norm'])?.tiles;
+    const surfaces = xors.map((run) => ({
+      title: run.name,
+      content: plot({ ...squareAxes(-0.5, 1.5), marks: xorMarks(run) }),
+      caption: verdict(run),
+    }));
+    return [
+      card(
+        'The ten templates, 0 to 9',
+        [
+          filterGrid('Template', { tiles, across, down: 10 / across }),
+          keyFigures([['Test error', scoreText(digits.score), 'test-error']]),
+        ],
+        { caption: WEIGHT_KEY },
+      ),
+      card(
+        'XOR',
+        [html`<div class="narrow">${panels(surfaces, { isWide: true })}</div>`, legend(xorMarks(xors[0]))],
+        { caption: 'The shade shows which answer the model gives there, and how firmly.' },
+      ),
+    ];
+  },
+  details: ({ runs: [digits, ...xors] }) =>
+    columns(errorCard([digits]), lossCard(xors, 'Guessing gives a loss of log 2, about 0.69.')),
+
+  conclude({ runs: [digits, flat, hidden], made }) {
+    const outcome =
+      hidden.score?.mistakes === 0
+        ? 'solved it'
+        : `did not solve it either, with ${verdict(hidden)}: try more units or another seed`;
+    return `One layer misread ${scoreText(digits.score)} of the test digits, yet on XOR it got only ${verdict(flat)}. A hidden layer of ${made.hidden} ${outcome}.`;
+  },
+};

@@ -1,0 +1,41 @@
+// Live filter grids.
+import { html } from 'lit/html.js';
+import { whole } from './format.js';
+import { choice } from './inputs.js';
+import { filterGrid } from './tiles.js';
+
+/** @import { Run } from '../engine/run.js' */
+/** @import { Scaling } from '../engine/wasm/simd/sdae.js' */
+
+export const WEIGHT_KEY = html`<span>Weight: low <span class="ramp"></span> high. Click a tile to enlarge it.</span>`;
+
+/** @param {Scaling} scaling @param {(scaling: Scaling) => void} set */
+export const scalingChoice = (scaling, set) =>
+  choice(
+    'Grey scale',
+    [
+      ['min-max', 'Min–max'],
+      ['unit-norm', 'Unit norm'],
+    ],
+    scaling,
+    set,
+    true,
+  );
+
+/**
+ * The first units of a layer, as the content and caption of a panel.
+ * @param {Run} run
+ * @param {{ depth?: number, across: number, down?: number, scaling?: Scaling, label?: string }} options `depth` counts from one
+ */
+export function liveFilters(
+  run,
+  { depth = 1, across, down = across, scaling = 'min-max', label = run.name },
+) {
+  const filters = run.peek('filters', [depth, across * down, scaling], `filters ${depth}`);
+  const constant = run.peek('activity', [depth])?.constant;
+  const shown = filters ? `${filters.tiles.count} of ${whole(filters.units)} units` : '\u00a0';
+  return {
+    content: filterGrid(label, { tiles: filters?.tiles, across, down }),
+    caption: constant ? `${shown}; ${constant} constant` : shown,
+  };
+}

@@ -1,0 +1,44 @@
+// Numbers and comparisons, in words.
+
+/** @import { Score } from '../engine/wasm/simd/sdae.js' */
+
+export const UNKNOWN = '–';
+
+/** @param {number | undefined} value @param {number} digits */
+export const fixed = (value, digits = 2) =>
+  value !== undefined && Number.isFinite(value) ? value.toFixed(digits).replace('-', '−') : UNKNOWN;
+
+/** @param {number | undefined} share */
+export const percent = (share, digits = 2) =>
+  share === undefined ? UNKNOWN : `${fixed(100 * share, digits)}%`;
+
+/** @param {number} value */
+export const whole = (value) => Math.round(value).toLocaleString('en');
+
+/** Three significant digits, whatever the size. @param {number | undefined} value */
+export function significant(value) {
+  if (value === undefined || !Number.isFinite(value)) return UNKNOWN;
+  const size = Math.abs(value);
+  const text =
+    size > 0 && (size < 1e-3 || size >= 1e6) ? value.toExponential(1) : `${Number(value.toPrecision(3))}`;
+  return text.replaceAll('-', '−');
+}
+
+/** @param {number} seconds */
+export const duration = (seconds) =>
+  seconds < 100 ? `${Math.ceil(seconds)} s` : `${Math.round(seconds / 60)} min`;
+
+/** A classifier's error as a percentage, or a reconstruction's as it is. @param {Score | undefined} score */
+export const scoreText = (score) =>
+  score?.mistakes === undefined ? fixed(score?.error) : percent(score.error);
+
+/**
+ * Chooses words by whether `a` has the lower error, the higher, or is within two standard errors of `b`.
+ * @param {Score} a
+ * @param {Score} b
+ * @param {{ lower: string, higher: string, same: string }} words
+ */
+export function compare(a, b, { lower, higher, same }) {
+  if (Math.abs(a.error - b.error) <= 2 * Math.hypot(a.standard_error, b.standard_error)) return same;
+  return a.error < b.error ? lower : higher;
+}

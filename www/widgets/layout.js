@@ -1,0 +1,84 @@
+// The boxes that figures stand in.
+import { styleMap } from 'lit/directives/style-map.js';
+import { html, nothing } from 'lit/html.js';
+import { savePng } from './save.js';
+
+/** The colour of the series or run at `index`, as a CSS variable. @param {number} index */
+export const seriesColor = (index) => `--series-${index % 10}`;
+
+/** @param {string} color a CSS variable @param {boolean} [isDashed] */
+export const swatch = (color, isDashed) =>
+  html`<span class="swatch ${isDashed ? 'dashed' : ''}" style=${styleMap({ '--color': `var(${color})` })}></span>`;
+
+/** @param {unknown} text */
+export const note = (text) => html`<p class="note">${text}</p>`;
+
+/**
+ * @param {string} title
+ * @param {unknown} content
+ * @param {{ caption?: unknown, tools?: unknown, isPicture?: boolean }} [options]
+ */
+export function card(title, content, { caption, tools, isPicture = true } = {}) {
+  /** @param {Event} event */
+  const save = (event) =>
+    savePng(title, /** @type {Element} */ (/** @type {Element} */ (event.target).closest('figure')));
+  return html`<figure class="card">
+    <header>
+      <h2>${title}</h2>
+      ${tools}
+      ${isPicture ? html`<button class="quiet" aria-label="PNG of ${title}" @click=${save}>PNG</button>` : nothing}
+    </header>
+    ${content} ${caption ? html`<figcaption class="note">${caption}</figcaption>` : nothing}
+  </figure>`;
+}
+
+/** @param {unknown[]} cards */
+export const columns = (...cards) => html`<div class="columns">${cards}</div>`;
+
+/**
+ * Panels side by side.
+ * @param {{ title: unknown, color?: string, content: unknown, caption?: unknown }[]} items
+ * @param {{ across?: number, isWide?: boolean }} [options] wide panels stand one under another on a phone
+ */
+export const panels = (items, { across = items.length > 4 ? 3 : items.length, isWide } = {}) =>
+  html`<div class="panels ${isWide ? 'wide' : ''} ${items.length === 1 ? 'single' : ''}" style=${styleMap({ '--across': across })}>
+    ${items.map(
+      ({ title, color, content, caption }) =>
+        html`<div class="panel">
+          <h3>${color ? swatch(color) : nothing}${title}</h3>
+          <div>${content}</div>
+          ${note(caption)}
+        </div>`,
+    )}
+  </div>`;
+
+/** Large numbers. @param {[label: string, value: string, testId?: string][]} items */
+export const keyFigures = (items) =>
+  html`<dl class="figures">
+    ${items.map(
+      ([label, value, testId]) =>
+        html`<div><dt>${label}</dt><dd class="figure-value" data-testid=${testId ?? nothing}>${value}</dd></div>`,
+    )}
+  </dl>`;
+
+/** The first cell of each row is its heading. @param {string[]} headings @param {unknown[][]} rows */
+export const table = (headings, rows) =>
+  html`<div class="scrolls" tabindex="0" role="group" aria-label=${headings.join(', ')}>
+    <table>
+      <thead><tr>${headings.map((heading) => html`<th scope="col">${heading}</th>`)}</tr></thead>
+      <tbody>
+        ${rows.map(([first, ...cells]) => html`<tr><th scope="row">${first}</th>${cells.map((cell) => html`<td>${cell}</td>`)}</tr>`)}
+      </tbody>
+    </table>
+  </div>`;
+
+const phone = matchMedia('(max-width: 600px)');
+
+/** @template T @param {T} onPhone @param {T} otherwise */
+export const bySize = (onPhone, otherwise) => (phone.matches ? onPhone : otherwise);
+
+/** Calls back when figures must be laid out or coloured anew. @param {() => void} listener */
+export function onRestyle(listener) {
+  for (const query of [phone, matchMedia('(prefers-color-scheme: dark)')])
+    query.addEventListener('change', listener);
+}

@@ -1,0 +1,85 @@
+// The things that a chart can draw.
+
+/**
+ * @typedef {object} Mark
+ * @property {keyof typeof MARKS} kind
+ * @property {number[][]} points `[x, y]`, and more for some kinds
+ * @property {string} color a CSS variable
+ * @property {string} [name] for the legend
+ * @property {boolean} [isDashed]
+ * @property {number} [size] the radius of a dot in pixels, or the width of a bar or cell in the data's units
+ * @property {string} [text]
+ */
+/** @typedef {(pen: CanvasRenderingContext2D, mark: Mark, toX: (x: number) => number, toY: (y: number) => number) => void} Painter */
+
+/** @type {Painter} */
+function circles(pen, { points, size = 3.5 }, toX, toY) {
+  pen.beginPath();
+  for (const [x, y] of points) {
+    pen.moveTo(toX(x) + size, toY(y));
+    pen.arc(toX(x), toY(y), size, 0, 2 * Math.PI);
+  }
+}
+
+/** @type {Record<'line' | 'dots' | 'rings' | 'bars' | 'cells' | 'arrows' | 'glyphs', Painter>} */
+export const MARKS = {
+  /** With dots, if it has a `size`. */
+  line(pen, mark, toX, toY) {
+    pen.setLineDash(mark.isDashed ? [6, 4] : []);
+    pen.beginPath();
+    for (const [x, y] of mark.points) pen.lineTo(toX(x), toY(y));
+    pen.stroke();
+    if (mark.size || mark.points.length === 1) MARKS.dots(pen, mark, toX, toY);
+  },
+
+  dots(pen, mark, toX, toY) {
+    circles(pen, mark, toX, toY);
+    pen.fill();
+  },
+
+  rings(pen, mark, toX, toY) {
+    circles(pen, { size: 7, ...mark }, toX, toY);
+    pen.stroke();
+  },
+
+  bars(pen, { points, size = 1 }, toX, toY) {
+    for (const [x, y] of points)
+      pen.fillRect(toX(x - size / 2), toY(y), toX(size) - toX(0) - 1, toY(0) - toY(y));
+  },
+
+  /** `[x, y, opacity]` */
+  cells(pen, { points, size = 1 }, toX, toY) {
+    for (const [x, y, opacity] of points) {
+      // Whole pixels, so that no seam shows between cells.
+      const [left, right] = [x - size / 2, x + size / 2].map((edge) => Math.round(toX(edge)));
+      const [top, bottom] = [y + size / 2, y - size / 2].map((edge) => Math.round(toY(edge)));
+      pen.globalAlpha = opacity;
+      pen.fillRect(left, top, right - left, bottom - top);
+    }
+  },
+
+  /** `[x, y, dx, dy]`. An arrow longer than `size` is drawn at that length. */
+  arrows(pen, { points, size = Infinity }, toX, toY) {
+    pen.lineWidth = 1.3;
+    pen.beginPath();
+    for (const [x, y, dx, dy] of points) {
+      const shrink = Math.min(1, size / Math.hypot(dx, dy));
+      const [tipX, tipY] = [toX(x + shrink * dx), toY(y + shrink * dy)];
+      const angle = Math.atan2(tipY - toY(y), tipX - toX(x));
+      const barb = Math.min(5, 0.6 * Math.hypot(tipX - toX(x), tipY - toY(y)));
+      pen.moveTo(toX(x), toY(y));
+      pen.lineTo(tipX, tipY);
+      for (const turn of [-0.5, 0.5]) {
+        pen.moveTo(tipX - barb * Math.cos(angle + turn), tipY - barb * Math.sin(angle + turn));
+        pen.lineTo(tipX, tipY);
+      }
+    }
+    pen.stroke();
+  },
+
+  /** Its `text` at each point, so that classes differ by more than colour. */
+  glyphs(pen, { points, text = '' }, toX, toY) {
+    pen.font = `600 ${pen.font}`;
+    for (const [x, y] of points) pen.fillText(text, toX(x), toY(y));
+  },
+};

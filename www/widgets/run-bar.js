@@ -1,0 +1,88 @@
+// Train, pause, step and reset, with progress and anything that went wrong.
+import { html, nothing, svg } from 'lit/html.js';
+import { downloadProgress } from '../engine/downloads.js';
+import { stageName } from './curves.js';
+import { duration, fixed, whole } from './format.js';
+
+/** @import { Experiment } from '../engine/experiment.js' */
+/**
+ * @typedef {object} Driver
+ * @property {Experiment} experiment
+ * @property {boolean} isStale the settings have changed since the experiment was made
+ * @property {() => void} train
+ * @property {() => void} step
+ * @property {() => void} reset
+ */
+
+const ICONS = {
+  train: 'M3 1.5v13l11-6.5z',
+  pause: 'M3 2h3.5v12H3zm6.5 0H13v12H9.5z',
+  step: 'M2 2v12l8-6zm9 0h3v12h-3z',
+  reset: 'M2 2h3v12H2zm12 0v12L6 8z',
+};
+const WORDS = {
+  loading: 'Loading',
+  ready: 'Ready',
+  training: 'Training',
+  paused: 'Paused',
+  done: 'Done',
+  failed: 'Stopped',
+};
+
+/** @param {keyof typeof ICONS} name @param {string} label @param {boolean} isEnabled @param {() => void} act */
+const button = (name, label, isEnabled, act) =>
+  // Not `disabled`, which would drop the keyboard's focus just after a press.
+  html`<button class=${name === 'train' ? 'primary' : ''} data-testid=${name} aria-disabled=${isEnabled ? 'false' : 'true'} @click=${() => isEnabled && act()}>
+    <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>${label}
+  </button>`;
+
+/** Where the slowest run has got to. @param {Experiment} experiment */
+function position({ runs, state }) {
+  const examples = runs.reduce((sum, run) => sum + (run.progress?.examples ?? 0), 0);
+  const seconds = runs.reduce((sum, run) => sum + run.seconds, 0);
+  if (state === 'done') return `${whole(examples)} examples, ${whole(examples / seconds)} a second a core`;
+  const { progress, stage, outline } = runs.find((run) => !run.isOver) ?? runs[0];
+  if (!progress?.updates || !stage || !outline) return '';
+  if (progress.state === 'waiting') return 'waiting for the test images';
+  const part = outline.stages.length > 1 ? `${stageName(stage, outline)}, ` : '';
+  const update = state === 'paused' ? `, update ${whole(progress.updates)}` : '';
+  return `${part}epoch ${fixed(progress.epoch, 1)} of ${whole(stage.epochs)}${update}`;
+}
+
+/** @param {Driver} driver @param {{ left: number } | undefined} estimate */
+function status({ experiment, isStale }, estimate) {
+  const state = isStale ? 'ready' : experiment.state;
+  const isWaiting = state === 'loading' || experiment.runs.some((run) => run.progress?.state === 'waiting');
+  const download = isWaiting ? downloadProgress() : undefined;
+  const megabytes =
+    download && `${fixed(download.received / 1e6, 1)} of ${fixed(download.total / 1e6, 1)} MB`;
+  const detail = isStale ? 'settings changed: these results are stale' : (megabytes ?? position(experiment));
+  const fraction = download ? download.received / download.total : isStale ? 0 : experiment.fraction;
+  return html`<div class="status" data-testid="status" data-state=${state}>
+    <p>
+      <b role="status">${WORDS[state]}</b><span class="detail">${detail}</span>
+      <span>${estimate ? `${duration(estimate.left)} left` : ''}</span>
+    </p>
+    <progress aria-label="Progress" .value=${fraction}></progress>
+  </div>`;
+}
+
+/** @param {Driver} driver @param {{ left: number } | undefined} estimate */
+export function runBar(driver, estimate) {
+  const { experiment, isStale } = driver;
+  const { isBusy, isOver, hasStarted, failures } = experiment;
+  const label = isStale || !hasStarted || isBusy ? 'Train' : isOver ? 'Again' : 'Resume';
+  const retry = experiment.canRetry
+    ? html`<button @click=${() => experiment.retry()}>Retry</button>`
+    : nothing;
+  return html`<div class="run-bar">
+      <div class="row">
+        ${button('train', label, !isBusy, () => driver.train())}
+        ${button('pause', 'Pause', isBusy, () => experiment.all('pause'))}
+        ${button('step', 'Step', isStale || !isOver, () => driver.step())}
+        ${button('reset', 'Reset', true, () => driver.reset())}
+      </div>
+      ${status(driver, estimate)}
+    </div>
+    ${isStale ? nothing : failures.map((failure) => html`<p class="notice" role="alert" data-testid="failure">${failure}${retry}</p>`)}`;
+}

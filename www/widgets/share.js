@@ -1,0 +1,40 @@
+// Gives the address of what is on the screen to someone else.
+import { html } from 'lit/html.js';
+import { showDialog } from './dialog.js';
+import { quietButton } from './inputs.js';
+import { note } from './layout.js';
+import { oneTile } from './tiles.js';
+
+/** No one else's phone can open an address that means "this computer". */
+const isLoopback = /^(.*\.)?localhost$|^127\.|^\[::1?\]$|^0\.0\.0\.0$/.test(location.hostname);
+
+function copyLink() {
+  showDialog(
+    'Link to these settings',
+    html`<input type="text" readonly aria-label="Link" .value=${location.href} /><p class="note" role="status"></p>`,
+  );
+  document.querySelector('dialog')?.querySelector('input')?.select();
+  // The one way to copy that also works on a classroom's plain http:// address.
+  const outcome = document.execCommand('copy') ? 'Copied.' : 'Select the link and copy it.';
+  document.querySelector('dialog .note')?.replaceChildren(outcome);
+}
+
+async function showQrCode() {
+  const { encode } = await import('uqr');
+  try {
+    const { data, size } = encode(location.href, { border: 3 });
+    const tiles = {
+      count: 1,
+      side: size,
+      pixels: Uint8Array.from(data.flat(), (isDark) => (isDark ? 0 : 255)),
+    };
+    showDialog('Scan to open these settings', oneTile('A QR code of this address', tiles));
+  } catch {
+    showDialog('No QR code', note('These settings are too long for a QR code. Copy the link instead.'));
+  }
+}
+
+export const shareButtons = () => [
+  quietButton('Copy link', copyLink),
+  isLoopback ? '' : quietButton('QR code', showQrCode),
+];

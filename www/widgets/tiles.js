@@ -1,0 +1,88 @@
+// A grid of small grey pictures: filters or digits.
+import { html, nothing } from 'lit/html.js';
+import { showDialog } from './dialog.js';
+
+/** @import { Tiles } from '../engine/wasm/simd/sdae.js' */
+/** @typedef {{ tiles?: Tiles, across: number, down: number, first?: number }} Grid */
+
+const GAP = 1;
+const MNIST_SIDE = 28;
+
+class TileGrid extends HTMLElement {
+  #canvas = document.createElement('canvas');
+  /** @type {Grid | undefined} */
+  #drawn;
+
+  connectedCallback() {
+    this.append(this.#canvas);
+  }
+
+  /** Places without a tile are drawn faintly, so that nothing moves when the tiles arrive. @param {Grid} grid */
+  set grid(grid) {
+    const { tiles, across, down, first = 0 } = grid;
+    const old = this.#drawn;
+    if (old && old.tiles === tiles && old.across === across && old.down === down && old.first === grid.first)
+      return;
+    this.#drawn = grid;
+    const side = tiles?.side ?? MNIST_SIDE;
+    const [width, height] = [across, down].map((count) => count * (side + GAP) - GAP);
+    const image = new ImageData(width, height);
+    const pixels = new Uint32Array(image.data.buffer);
+    for (let place = 0; place < across * down; place++) {
+      const corner = (Math.floor(place / across) * width + (place % across)) * (side + GAP);
+      const source = tiles && first + place < tiles.count ? tiles.pixels : undefined;
+      for (let y = 0, from = (first + place) * side * side; y < side; y++) {
+        for (let x = 0; x < side; x++, from++) {
+          pixels[corner + y * width + x] = source ? 0xff000000 + source[from] * 0x010101 : 0x22808080;
+        }
+      }
+    }
+    if (this.#canvas.width !== width || this.#canvas.height !== height)
+      Object.assign(this.#canvas, { width, height });
+    this.#canvas.getContext('2d')?.putImageData(image, 0, 0);
+  }
+}
+customElements.define('tile-grid', TileGrid);
+
+/** @param {string} label @param {Grid} grid @param {string} [testId] */
+export const tileGrid = (label, grid, testId) =>
+  html`<tile-grid role="img" aria-label=${label} data-testid=${testId ?? nothing} .grid=${grid}></tile-grid>`;
+
+/** @param {string} label @param {Tiles | undefined} tiles @param {number} [first] */
+export const oneTile = (label, tiles, first) => tileGrid(label, { tiles, across: 1, down: 1, first });
+
+/** @param {string} label @param {Tiles} tiles @param {number} index */
+function enlarge(label, tiles, index) {
+  /** @param {number} by */
+  const move = (by) => enlarge(label, tiles, (index + by + tiles.count) % tiles.count);
+  showDialog(
+    `${label}: unit ${index + 1}`,
+    html`${oneTile('The weights of this unit', tiles, index)}
+      <div class="row">
+        <button @click=${() => move(-1)}>← Previous</button><button @click=${() => move(1)}>Next →</button>
+      </div>`,
+  );
+}
+
+/** A grid of filters, any of which a click enlarges. @param {string} label @param {Grid} grid */
+export function filterGrid(label, grid) {
+  const { tiles, across, down } = grid;
+  /** @param {MouseEvent} event */
+  function open(event) {
+    const box = /** @type {Element} */ (event.currentTarget).getBoundingClientRect();
+    const column = Math.floor(((event.clientX - box.x) / box.width) * across);
+    const row = Math.floor(((event.clientY - box.y) / box.height) * down);
+    // A click from the keyboard has no place, and opens the first.
+    const index = event.detail > 0 ? row * across + column : 0;
+    if (tiles && index < tiles.count) enlarge(label, tiles, index);
+  }
+  return html`<button class="picture" aria-label="${label}: enlarge a filter" @click=${open}>
+    ${tileGrid(label, grid, 'filters')}
+  </button>`;
+}
+
+/** Rows of `across` digits, each row with a name. @param {(readonly [name: unknown, tiles: Tiles | undefined])[]} rows @param {number} across */
+export const strips = (rows, across) =>
+  html`<div class="strips">
+    ${rows.map(([name, tiles]) => html`<span>${name}</span>${tileGrid('A row of digits', { tiles, across, down: 1 })}`)}
+  </div>`;
