@@ -6,11 +6,11 @@
 //! J = mean L(x, r) + β Σ KL(ρ ‖ ρ̂)      against the clean input
 //! ```
 
-use ndarray::{ArrayView1, Axis};
+use ndarray::ArrayView1;
 
 use super::jacobian::JacobianPenalty;
 use super::{Activation, Batch, Dense, Loss, Optimizer, Sparsity};
-use crate::kernels::{Matrix, Panels, Rows, Term, multiply, multiply_transposed, values_mut};
+use crate::kernels::{Matrix, Panels, Rows, Term, multiply, multiply_transposed, reshape, values_mut};
 
 /// The layer numbers under which the optimiser knows the two halves.
 const ENCODER: usize = 0;
@@ -51,6 +51,7 @@ pub struct AutoencoderPass {
     hidden: Matrix,
     hidden_delta: Matrix,
     output_delta: Matrix,
+    own_means: Matrix,
 }
 
 impl Autoencoder {
@@ -60,7 +61,7 @@ impl Autoencoder {
         objective: Objective,
         batch: Batch,
         optimizer: &mut Optimizer,
-        AutoencoderPass { hidden, hidden_delta, output_delta }: &mut AutoencoderPass,
+        AutoencoderPass { hidden, hidden_delta, output_delta, own_means }: &mut AutoencoderPass,
     ) -> f64 {
         // 1. Feed forward, as far as the decoder's weighted sums.
         self.encoder.forward(batch.input, hidden);
@@ -74,8 +75,10 @@ impl Autoencoder {
         // 3. δ of the hidden layer = (δ·W′ᵀ + the penalties' ∂J/∂h) ⊙ f′.
         self.back_through_decoder(output_delta.view(), self.encoder.gate(h), hidden_delta);
         if let Some(sparsity) = objective.sparsity {
-            let own_means = h.sum_axis(Axis(0)) * batch.share;
-            let means = objective.mean_activations.map_or(own_means.view(), ArrayView1::reborrow);
+            reshape(own_means, (1, h.ncols()));
+            own_means.fill(0.0);
+            h.rows().into_iter().for_each(|code| own_means.scaled_add(batch.share, &code));
+            let means = objective.mean_activations.map_or(own_means.row(0), ArrayView1::reborrow);
             let piece_of_batch = f64::from(batch.share) * h.nrows() as f64;
             value += piece_of_batch * sparsity.penalise(means, batch.share, hidden_delta);
         }
