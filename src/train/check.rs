@@ -204,6 +204,8 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
         0 => "this data is not confined to it",
         _ => "the layer below is not sigmoid",
     };
+    let why = format_args!("a sigmoid only reaches [0, 1], and {unbounded}: use linear");
+    at.forbid(decoder == Activation::Sigmoid && !is_bounded, "decoder", why)?;
     match recipe.layer_loss(l) {
         LossKind::Svm => at.require(false, "loss", "svm is for a classifier: set it in head or finetune")?,
         LossKind::CrossEntropy => {
@@ -213,8 +215,6 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
         }
         LossKind::Squared => {}
     }
-    let why = format_args!("a sigmoid only reaches [0, 1], and {unbounded}: use linear");
-    at.forbid(decoder == Activation::Sigmoid && !is_bounded, "decoder", why)?;
 
     if let Some(sparsity) = layer.sparsity {
         at.within("sparsity.target", sparsity.target, 0.001..=0.999)?;
