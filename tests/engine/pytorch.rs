@@ -1,0 +1,94 @@
+//! Pre-training and fine-tuning against PyTorch's autograd, as recorded by `scripts/pytorch-fixture.py`.
+
+use ndarray::s;
+use sdae::data::{Dataset, Images};
+use sdae::kernels::{Matrix, Panels};
+use sdae::model::{
+    Activation, Autoencoder, AutoencoderPass, Batch, Decoder, Dense, Loss, Method, Model, Objective,
+    Optimizer, Piece, Task, network,
+};
+use sdae::train::{OptimizerKind, Run, Trained, Training};
+use serde_json::{Value, from_value, json};
+
+use crate::support::*;
+use crate::test;
+
+fn parameters(record: &Value, when: &str) -> Vec<Panels> {
+    record[when].as_array().unwrap().iter().map(|rows| panels(&matrix_of(rows))).collect()
+}
+
+/// `found` lists the weight matrices and then the biases.
+fn compare<'a>(record: &Value, losses: [f64; 10], found: impl IntoIterator<Item = &'a Panels>) {
+    for (update, loss) in losses.into_iter().enumerate() {
+        assert_near(loss, record["losses"][update].as_f64().unwrap(), 1e-5, format_args!("loss {update}"));
+    }
+    for (index, (found, expected)) in found.into_iter().zip(parameters(record, "end")).enumerate() {
+        assert_close(&table(found), &table(&expected), 1e-5, format_args!("final parameter {index}"));
+    }
+}
+
+fn pretrain(record: &Value, settings: &Training, activation: Activation, clean: &Matrix) -> Autoencoder {
+    let [weights, bias, decoder_bias] = parameters(record, "start").try_into().unwrap();
+    let (output, loss) = match record["bounded"].as_bool().unwrap() {
+        true => (Activation::Sigmoid, Loss::CrossEntropy),
+        false => (Activation::Linear, Loss::Squared(Activation::Linear)),
+    };
+    let mut model = Autoencoder {
+        encoder: Dense { weights, bias, activation, top_k: None },
+        decoder: Decoder { weights: None, bias: decoder_bias, activation: output },
+        feature_top_k: None,
+    };
+    let method = if settings.optimizer == OptimizerKind::Adam { Method::Adam } else { Method::Sgd };
+    let (mut optimizer, mut pass) =
+        (Optimizer::new(method, settings.weight_decay), AutoencoderPass::default());
+    let (masked, size) = (clean * matrix_of(&record["mask"]), settings.batch.unwrap());
+    let losses = std::array::from_fn(|update| {
+        let rows = s![update * size..(update + 1) * size, ..];
+        let batch = Batch { input: masked.slice(rows), target: clean.slice(rows), share: 1.0 / size as f32 };
+        optimizer.prepare(update as u64, settings.rate.unwrap(), Piece::Whole);
+        let objective = Objective { loss, sparsity: None, mean_activations: None, jacobian: None };
+        model.learn(objective, batch, &mut optimizer, &mut pass)
+    });
+    compare(record, losses, [&model.encoder.weights, &model.encoder.bias, &model.decoder.bias]);
+    model
+}
+
+fn follow(optimizer: &str) {
+    let cases: Vec<Value> = serde_json::from_str(include_str!("../fixtures/pytorch.json")).unwrap();
+    let case = cases.iter().find(|case| case["settings"]["optimizer"] == optimizer).unwrap();
+    let [pixels, labels]: [Vec<u8>; 2] =
+        ["pixels", "labels"].map(|name| from_value(case[name].clone()).unwrap());
+    let (settings, activation) =
+        (from_value(case["settings"].clone()).unwrap(), from_value(case["activation"].clone()).unwrap());
+
+    let x = Matrix::from_shape_fn((labels.len(), 9), |(n, i)| f32::from(pixels[9 * n + i]) / 255.0);
+    let mut model = Model { stack: Vec::new(), network: Vec::new(), task: Task::Classify };
+    for (l, record) in case["pretrain"].as_array().unwrap().iter().enumerate() {
+        let codes = network::output(&model.features(l), x.view());
+        model.stack.push(pretrain(record, &settings, activation, &codes));
+    }
+
+    let [_, _, weights, _, _, bias] = parameters(&case["finetune"], "start").try_into().unwrap();
+    model.add_head(Dense { weights, bias, activation: Activation::Linear, top_k: None });
+    let images = Dataset::from(Images { side: 3, pixels, labels });
+    let layers = [7, 5].map(|units| json!({ "units": units, "activation": activation }));
+    let plan =
+        plan(&json!({ "data": { "shuffle": false }, "layers": layers, "finetune": settings }), &images);
+    let mut run = Run::from_model(plan.clone(), &images, &Trained { plan, model }).unwrap();
+    let losses = std::array::from_fn(|_| {
+        run.step();
+        run.progress().loss.unwrap()
+    });
+    let layers = run.model().network.iter();
+    compare(&case["finetune"], losses, layers.clone().map(|l| &l.weights).chain(layers.map(|l| &l.bias)));
+}
+
+#[test]
+fn sigmoid_units_under_sgd() {
+    follow("sgd");
+}
+
+#[test]
+fn relu_units_under_adam_with_decay_and_smoothing() {
+    follow("adam");
+}

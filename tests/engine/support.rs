@@ -1,0 +1,115 @@
+//! Synthetic data, and short ways to start a run and compare matrices.
+
+use ndarray::{Array2, ArrayView2};
+use rand::{RngExt, SeedableRng};
+use sdae::data::random::Generator;
+use sdae::data::{Dataset, Images};
+use sdae::kernels::{Matrix, Panels};
+use sdae::model::Activation;
+use sdae::train::{DataShape, Plan, Recipe, Run, State};
+use serde_json::Value;
+
+pub type Table = Array2<f64>;
+
+pub const CLASSES: usize = 4;
+pub const ACTIVATIONS: [Activation; 4] =
+    [Activation::Sigmoid, Activation::Tanh, Activation::Relu, Activation::Linear];
+
+pub fn seeded(seed: u64) -> Generator {
+    Generator::seed_from_u64(seed)
+}
+
+/// Uniform in ±`range`.
+pub fn uniform(shape: (usize, usize), range: f32, random: &mut Generator) -> Matrix {
+    Matrix::from_shape_simple_fn(shape, || random.random_range(-range..range))
+}
+
+/// Speckled images. Each class inks its own pixels more often, so it can be learnt, but not perfectly.
+pub fn images(count: usize, side: usize, seed: u64) -> Dataset {
+    let mut random = seeded(seed);
+    let labels: Vec<u8> = (0..count).map(|image| ((image + image / 5) % CLASSES) as u8).collect();
+    let mut pixels = Vec::new();
+    for &label in &labels {
+        for pixel in 0..side * side {
+            let chance = if pixel % CLASSES == usize::from(label) { 0.7 } else { 0.3 };
+            pixels.push(if random.random_bool(chance) { random.random_range(1..=255) } else { 0 });
+        }
+    }
+    Images { side, pixels, labels }.into()
+}
+
+/// 600 images of 6 × 6.
+pub fn training_images() -> Dataset {
+    images(600, 6, 1)
+}
+
+pub fn test_images() -> Dataset {
+    images(50, 6, 2)
+}
+
+pub fn plan(recipe: &Value, images: &Dataset) -> Plan {
+    Recipe::parse(&recipe.to_string())
+        .and_then(|recipe| Plan::new(recipe, DataShape::of(images)))
+        .unwrap_or_else(|error| panic!("{error} in {recipe}"))
+}
+
+pub fn start_without_test(recipe: &Value) -> Run {
+    let images = training_images();
+    Run::new(plan(recipe, &images), &images).unwrap()
+}
+
+pub fn start(recipe: &Value) -> Run {
+    let mut run = start_without_test(recipe);
+    run.supply_test(&test_images());
+    run
+}
+
+pub fn finished(mut run: Run) -> Run {
+    while run.advance() {}
+    assert_eq!(run.state(), State::Done, "{:?}", run.progress().failure);
+    run
+}
+
+/// Completes any measurement, so that the next piece of work is training.
+pub fn settle(run: &mut Run) {
+    while run.state() == State::Measuring {
+        run.advance();
+    }
+}
+
+pub fn widen(matrix: ArrayView2<f32>) -> Table {
+    matrix.mapv(f64::from)
+}
+
+pub fn table(panels: &Panels) -> Table {
+    widen(panels.to_matrix().view())
+}
+
+pub fn panels(matrix: &Matrix) -> Panels {
+    Panels::from_matrix(matrix.view())
+}
+
+pub fn largest(table: &Table) -> f64 {
+    table.fold(0.0, |most, value| value.abs().max(most))
+}
+
+/// NaN is close to nothing.
+#[track_caller]
+pub fn assert_close(found: &Table, expected: &Table, tolerance: f64, what: impl std::fmt::Display) {
+    assert_eq!(found.dim(), expected.dim(), "{what}");
+    for ((at, found), expected) in found.indexed_iter().zip(expected) {
+        assert!((found - expected).abs() <= tolerance, "{found}, not {expected}, at {at:?} of {what}");
+    }
+}
+
+/// Within `share` of the expected value, or of 1 if that is smaller.
+#[track_caller]
+pub fn assert_near(found: f64, expected: f64, share: f64, what: impl std::fmt::Display) {
+    assert!((found - expected).abs() <= share * expected.abs().max(1.0), "{found}, not {expected}: {what}");
+}
+
+/// A matrix from a JSON list of rows.
+pub fn matrix_of(rows: &Value) -> Matrix {
+    let rows: Vec<Vec<f32>> = serde_json::from_value(rows.clone()).unwrap();
+    Matrix::from_shape_vec((rows.len(), rows[0].len()), rows.concat()).unwrap()
+}
