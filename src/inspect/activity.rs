@@ -4,12 +4,15 @@ use ndarray::Axis;
 use serde::Serialize;
 use tsify::Tsify;
 
+use crate::data::Split;
 use crate::kernels::Rows;
 use crate::model::{Dense, network};
 
 /// A unit whose output varies by less than this over the examples tells the next layer nothing.
 const CONSTANT: f32 = 1e-4;
 const BINS: usize = 40;
+/// Multiply-adds that a sample may cost, so that looking at a large network does not hold up a pause.
+const SAMPLE_WORK: usize = 300_000_000;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Activity {
@@ -37,4 +40,10 @@ pub fn activity(layers: &[Dense], x: Rows) -> Activity {
         constant: (highest - lowest).iter().filter(|&&range| range < CONSTANT).count(),
         histogram,
     }
+}
+
+/// [`activity`] on the first of the `examples`: 500, or fewer for a large network.
+pub fn activity_on_sample(layers: &[Dense], examples: &Split) -> Activity {
+    let weights: usize = layers.iter().map(|layer| layer.inputs() * layer.outputs()).sum();
+    activity(layers, examples.first((SAMPLE_WORK / weights).clamp(10, 500)).view())
 }

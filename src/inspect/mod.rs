@@ -9,7 +9,7 @@ mod restoring;
 mod tiles;
 mod trace;
 
-pub use activity::{Activity, activity};
+pub use activity::{Activity, activity, activity_on_sample};
 pub use filters::{Filters, Scaling, filters, smoothness};
 pub use mistakes::{Mistakes, mistakes};
 pub use plane::{CodeMap, code_map, decoded, field, field_agreement, ideal_field, surface};

@@ -29,16 +29,17 @@ pub fn read(trained: &Trained, image: Rows) -> Option<Reading> {
     let layers = trained.digit_classifier().filter(|_| image.iter().any(|&ink| ink > 0.0))?;
     let (recipe, mut pass) = (&trained.plan.recipe, Pass::default());
     let input = &image * (255.0 / recipe.data.divisor);
-    let mut scores = pass.forward(layers, input.view()).to_owned();
-    recipe.class_loss().to_probabilities(&mut scores);
+    let scores = pass.forward(layers, input.view());
+    let mut by_class = scores.to_owned();
+    recipe.class_loss().to_probabilities(&mut by_class);
     let mut probabilities = [0.0; 10];
-    for (class, &probability) in scores.iter().enumerate() {
+    for (class, &probability) in by_class.iter().enumerate() {
         probabilities[usize::from(recipe.label(class))] = probability;
     }
-    let best = Verdict::of(probabilities);
+    let best = Verdict::new(scores.row(0), by_class.row(0));
     let hidden = layers[..layers.len() - 1].iter().zip(&pass.activations);
     Some(Reading {
-        digit: best.class,
+        digit: recipe.label(usize::from(best.class)),
         probabilities,
         input: Tiles::of(image),
         sure: best.probability >= SURE * aim(&trained.plan),

@@ -60,7 +60,7 @@ pub fn trace(run: &mut Run) -> Option<Trace> {
     let list = |matrix: &Matrix| matrix.iter().copied().collect();
     Some(Trace {
         input: Tiles::of(batch.input),
-        label: recipe.label(usize::from(Verdict::of(batch.target.iter().copied()).class)),
+        label: recipe.label(usize::from(Verdict::new(batch.target.row(0), batch.target.row(0)).class)),
         loss: value,
         rate,
         activations: pass.activations.iter().chain([&probabilities]).map(list).collect(),

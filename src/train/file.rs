@@ -1,4 +1,4 @@
-//! The model file: safetensors, named and shaped as PyTorch's `Linear` layers. See `docs/model-file.md`.
+//! The model file: safetensors, named and shaped as PyTorch's `Linear` layers. See `docs/command-line.md`.
 
 use std::collections::HashMap;
 

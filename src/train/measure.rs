@@ -1,5 +1,7 @@
 //! A model's error on held-out examples, worked out a piece at a time.
 
+use ndarray::ArrayView1;
+
 use super::Score;
 use crate::data::random::{Purpose, generator};
 use crate::data::{Corruption, Split};
@@ -15,12 +17,11 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// The most probable class, and the first of them in a tie.
-    pub fn of(probabilities: impl IntoIterator<Item = f32>) -> Self {
-        let verdicts =
-            probabilities.into_iter().zip(0..).map(|(probability, class)| Self { class, probability });
-        let likelier = |best: Self, next: Self| if next.probability > best.probability { next } else { best };
-        verdicts.reduce(likelier).expect("a classifier has classes")
+    /// The class is chosen by its score z, because probabilities can saturate and tie where scores do not.
+    pub fn new(scores: ArrayView1<f32>, probabilities: ArrayView1<f32>) -> Self {
+        let class =
+            (0..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
+        Self { class: class as u8, probability: probabilities[class] }
     }
 }
 
@@ -63,10 +64,11 @@ impl Evaluation {
         let mut add = |error: f64| self.sums = [self.sums[0] + error, self.sums[1] + error * error];
         match self.question {
             Question::Class(loss) => {
-                let mut probabilities = self.pass.forward(&model.network, self.x.view()).to_owned();
+                let scores = self.pass.forward(&model.network, self.x.view());
+                let mut probabilities = scores.to_owned();
                 loss.to_probabilities(&mut probabilities);
-                for (example, row) in examples.clone().zip(probabilities.rows()) {
-                    let verdict = Verdict::of(row.iter().copied());
+                for (row, example) in examples.clone().enumerate() {
+                    let verdict = Verdict::new(scores.row(row), probabilities.row(row));
                     add(f64::from(verdict.class != split.class(example)));
                     self.verdicts.push(verdict);
                 }

@@ -12,9 +12,6 @@ use crate::data::Corruption;
 use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
 use crate::train::{self, History, Progress};
 
-/// Enough examples to judge a layer's activity by.
-const ACTIVITY_EXAMPLES: usize = 200;
-
 #[derive(Serialize, Tsify)]
 pub struct Report {
     progress: Progress,
@@ -105,8 +102,10 @@ impl Run {
 
     /// Of the layer at `depth`, counted from one.
     pub fn activity(&self, depth: usize) -> Answer<Activity> {
-        let examples = self.run.training_examples().first(ACTIVITY_EXAMPLES);
-        answer(inspect::activity(up_to(&self.run.model().layers(), depth)?, examples.view()))
+        answer(inspect::activity_on_sample(
+            up_to(&self.run.model().layers(), depth)?,
+            self.run.training_examples(),
+        ))
     }
 
     pub fn mistakes(&self, count: usize) -> Result<Option<Ts<Mistakes>>, JsError> {
