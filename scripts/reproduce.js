@@ -1,7 +1,8 @@
 // Runs presets to the end and records them in www/results/reproduction.json, from which the page and
 // docs/results.md take their figures. Usage: npm run reproduce [preset ...]
-import { buildWasm } from './wasm.js';
+
 import { fail, main } from './shell.js';
+import { buildWasm } from './wasm.js';
 
 /** The seeds on which each preset is reported. */
 const SEEDS = {

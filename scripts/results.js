@@ -3,9 +3,11 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { readPreset } from '../node/presets.js';
 import { summarise, train } from '../node/train.js';
+import { resultsTable } from './results-table.js';
 import { fail, fromRoot } from './shell.js';
 
 const FILE = fromRoot('www/results/reproduction.json');
+const DOCS = fromRoot('docs/results.md');
 
 /** @param {number | undefined} value */
 const rounded = (value) => (value === undefined ? null : Number(value.toPrecision(4)));
@@ -34,7 +36,12 @@ async function runOnce(name, seed) {
     stopped_epoch,
     seconds: rounded(seconds),
     cpu_seconds: rounded((user + system) / 1e6),
-    errors: measurements.map((at) => [at.stage, at.epoch, rounded(at.validation?.error), rounded(at.test?.error)]),
+    errors: measurements.map((at) => [
+      at.stage,
+      at.epoch,
+      rounded(at.validation?.error),
+      rounded(at.test?.error),
+    ]),
     losses: losses.map((at) => [at.stage, rounded(at.epoch), rounded(at.loss)]),
   };
   return { run, build, recipe };
@@ -53,6 +60,12 @@ export async function reproduce(name, seeds) {
   };
   // Read only now, so that presets can run side by side in separate processes.
   const results = { ...JSON.parse(readFileSync(FILE, 'utf8')), [name]: entry };
-  const lines = Object.keys(results).sort().map((key) => `"${key}": ${JSON.stringify(results[key])}`);
+  const lines = Object.keys(results)
+    .sort()
+    .map((key) => `"${key}": ${JSON.stringify(results[key])}`);
   writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
+  writeFileSync(
+    DOCS,
+    readFileSync(DOCS, 'utf8').replace(/^\| preset \| test error.*(\n\|.*)*/m, resultsTable(results)),
+  );
 }

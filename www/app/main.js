@@ -28,7 +28,7 @@ function draw() {
   if (!current) return;
   const { route, state } = current;
   render(keyed(route, frame(route, state)), main);
-  const wanted = address(route.id, state.query);
+  const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
   // While another view is loading, the address is already that view's.
   if (readAddress().route !== route || location.hash === wanted || wanted === shownAddress) return;
   shownAddress = wanted;
@@ -54,7 +54,7 @@ async function navigate() {
   const left = current;
   clearTimeout(addressTimer);
   shownAddress = '';
-  isEmbedded ||= query.has('embed') || new URLSearchParams(location.search).has('embed');
+  isEmbedded = query.has('embed') || new URLSearchParams(location.search).has('embed');
   document.body.classList.toggle('embedded', isEmbedded);
   document.querySelector('dialog')?.close();
   drawNavigation(route);
@@ -95,7 +95,10 @@ function turnPage(event) {
 main.replaceChildren();
 if (typeof WebAssembly === 'object' && (await simd())) {
   onChange(draw);
-  onRestyle(changed);
+  onRestyle(() => {
+    drawNavigation(current?.route);
+    changed();
+  });
   addEventListener('hashchange', navigate);
   addEventListener('keydown', turnPage);
   navigate();

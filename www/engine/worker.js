@@ -100,8 +100,6 @@ const api = {
     return (await started).build;
   },
 
-  memoryBytes: async () => (await started).memory.buffer.byteLength,
-
   /** Calls one of the engine's free functions. @param {string} name @param {unknown[]} args */
   compute: async (name, args) => invoke((await started).engine, name, args),
 

@@ -3,7 +3,7 @@ import { html } from 'lit/html.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
 import { fixed, percent, scoreText, significant, UNKNOWN } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
-import { card, columns, keyFigures, note, seriesColor, swatch, table } from '../widgets/layout.js';
+import { card, columns, note, seriesColor, swatch, table } from '../widgets/layout.js';
 import { oneTile } from '../widgets/tiles.js';
 import { preset } from './presets.js';
 import { vary } from './vary.js';
@@ -18,7 +18,7 @@ const [POSITIVE, NEGATIVE] = [seriesColor(0), seriesColor(1)];
 
 /** A number on a colour that shows its sign and size. @param {number | undefined} value @param {number} largest */
 const shaded = (value, largest) =>
-  html`<span class="signed" style=${styleMap({ '--color': `var(${(value ?? 0) < 0 ? NEGATIVE : POSITIVE})`, '--heat': Math.abs(value ?? 0) / (largest || 1) })}>${fixed(value, 3)}</span>`;
+  html`<span class="signed" style=${styleMap({ '--color': `var(${(value ?? 0) < 0 ? NEGATIVE : POSITIVE})`, '--heat': Math.abs(value ?? 0) / (largest || 1) })}>${significant(value)}</span>`;
 
 /** @param {Trace | undefined} trace @param {number} layer @param {string[]} names @param {string[]} headings */
 function layerTable(trace, layer, names, headings) {
@@ -45,7 +45,9 @@ function oneWeight(trace) {
     ['Update: w − rate × gradient', `${fixed(before, 4)} → ${fixed(after, 4)}`],
   ];
   const place = trace ? `Pixel (${Math.floor(input / 28)}, ${input % 28}) to ${UNITS[unit]}` : UNKNOWN;
-  return card('The weight with the largest gradient', table([place, 'Value'], rows));
+  return card('The weight with the largest gradient', table([place, 'Value'], rows), {
+    caption: 'The check subtracts two nearly equal losses, so it loses digits when the gradient is tiny.',
+  });
 }
 
 /** @type {Lesson} */
@@ -55,7 +57,7 @@ export default {
     'A digit flows forward through five hidden units to three outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.',
     'Press Step for one digit at a time, or Train for the rest. Then raise the rate until it fails.',
   ],
-  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f^′ ( z_l )', '∂·J//∂·w = a δ , w ← w − α ∂·J//∂·w'],
+  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', '∂·J//∂·w = a δ', 'w ← w − α ∂·J//∂·w'],
   controls: {
     rate: {
       kind: 'slider',
@@ -86,10 +88,13 @@ export default {
       oneWeight(trace),
     ];
   },
-  details: ({ runs }) => [
-    keyFigures([[`Test error on the digits ${DIGITS.join(', ')}`, scoreText(runs[0].score), 'test-error']]),
-    columns(lossCard(runs), errorCard(runs)),
-  ],
+  details: ({ runs }) =>
+    columns(
+      lossCard(runs),
+      errorCard(runs, {
+        caption: html`On the test digits ${DIGITS.join(', ')}. Latest: <span data-testid="test-error">${scoreText(runs[0].score)}</span>`,
+      }),
+    ),
 
   conclude({ runs: [{ score }], made }) {
     if (!score) return undefined;

@@ -1,3 +1,4 @@
+import { html } from 'lit/html.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
 import { compare, scoreText, significant } from '../widgets/format.js';
 import { choice, numbers } from '../widgets/inputs.js';
@@ -25,7 +26,7 @@ export default {
     'On its way down, the error is multiplied at every layer by the weights and by the sigmoid’s slope, which is at most ¼. With small weights it fades, and the first layers learn nothing. With large weights the units saturate, and the gradient that arrives is noise.',
     'Pre-training starts the weights somewhere useful instead.',
   ],
-  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f^′ ( z_l )', 'f^′ = f ( 1 − f ) ≤ 1//4'],
+  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', 'f ′ = f ( 1 − f ) ≤ 1//4'],
   controls: {
     depth: { kind: 'slider', label: 'Hidden layers', options: numbers([2, 3, 4, 6, 8, 10]), initial: 6 },
   },
@@ -62,11 +63,11 @@ export default {
         'Gradient size in each layer',
         {
           x: { label: 'Layer, from the pixels up', domain: [0.7, made.depth + 1.3], ticks },
-          y: { label: 'RMS gradient a weight (log)', isLog: true },
+          y: { label: 'RMS gradient per weight (log)', isLog: true },
           marks,
           shape: 'tall',
         },
-        choice(
+        html`<div class="row">${choice(
           'When',
           [
             [0, 'At the first update'],
@@ -75,7 +76,7 @@ export default {
           display.moment,
           (moment) => state.show({ moment }),
           true,
-        ),
+        )}</div>`,
       ),
       keyFigures(runs.map((run) => [`${run.name}: test error`, scoreText(run.score)])),
     ];

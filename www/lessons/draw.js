@@ -113,15 +113,10 @@ export default {
       runBar(state, state.experiment.estimate()),
       keyFigures([['MNIST test error', scoreText(state.runs[0].score), 'test-error']]),
     ];
-    return [
-      columns(insideCard(reading, base.model), damageCard(state, reading?.input)),
-      columns(
-        card('Train your own', own, {
-          isPicture: false,
-          caption: 'A smaller network, from 10,000 digits and the simulated pen, in a few seconds.',
-        }),
-        readersCard(state),
-      ),
-    ];
+    const caption = 'A smaller network, from 10,000 digits and the simulated pen, in a few seconds.';
+    return columns(
+      html`<div class="stack">${insideCard(reading, base.model)}${readersCard(state)}</div>`,
+      html`<div class="stack">${damageCard(state, reading?.input)}${card('Train your own', own, { isPicture: false, caption })}</div>`,
+    );
   },
 };

@@ -62,7 +62,7 @@ function figure(state) {
       : liveFilters(run, { across, scaling: display.scaling })),
   }));
   const footer = html`<div class="row spread">${note(WEIGHT_KEY)}${scalingChoice(display.scaling, (scaling) => state.show({ scaling }))}</div>`;
-  return card(isPreview ? 'A finished run: press Train to see it live' : 'What each hidden unit looks for', [
+  return card(isPreview ? 'A finished run. Train it live' : 'What each unit looks for', [
     panels(items),
     footer,
   ]);
@@ -139,7 +139,7 @@ export default {
     'An autoencoder learns to rebuild its input. Given clean digits it can get by with copying pixels. Blank some pixels at random, still ask for the clean digit, and it has to learn which pixels belong together.',
     'These runs start from the same weights and see the same batches. Only the noise differs. This is the thesis’s Figure 5.2.',
   ],
-  formula: ['h = f ( W x~ + b ) , r = g ( W^⊤ h + c )', 'J = mean L ( x , r )'],
+  formula: ['h = f ( W x~ + b )', 'r = g ( W^⊤ h + c )', 'J = mean L ( x , r )'],
   controls: {
     levels: {
       kind: 'several',

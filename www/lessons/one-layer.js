@@ -85,7 +85,10 @@ export default {
       card(
         'XOR',
         [html`<div class="narrow">${panels(surfaces, { isWide: true })}</div>`, legend(xorMarks(xors[0]))],
-        { caption: 'The shade shows which answer the model gives there, and how firmly.' },
+        {
+          caption:
+            'The shade shows which answer the model gives there, and how firmly. No shade is fifty-fifty.',
+        },
       ),
     ];
   },

@@ -67,7 +67,12 @@ export default {
         sparsity: { ...preset('sparse').layers?.[0].sparsity, target: rho },
       }),
     },
-    { name: 'k-sparse', recipe: varyTop(preset('k-sparse'), { top_k: { k, start: 100 } }) },
+    {
+      name: 'k-sparse',
+      recipe: varyTop(preset('k-sparse'), {
+        top_k: { k, start: preset('k-sparse').layers?.[0].top_k?.start },
+      }),
+    },
   ],
 
   figure: ({ runs }) =>
@@ -111,7 +116,7 @@ export default {
     const [free, held] = runs.map((run) => run.exactly('activity', [1])?.mean);
     if (plain === undefined || kl === undefined || top === undefined || held === undefined) return undefined;
     const look = (/** @type {number} */ smoothness) =>
-      `${Math.abs(smoothness - plain) < 0.03 ? 'no clear difference' : smoothness > plain ? 'smoother strokes' : 'rougher filters'} (${fixed(smoothness)})`;
+      `${Math.abs(smoothness - plain) < 0.03 ? 'no clear difference' : smoothness > plain ? 'smoother filters' : 'rougher filters'} (${fixed(smoothness)})`;
     return `With no penalty the error was ${scoreText(runs[0].score)} and the filters had a smoothness of ${fixed(plain)}. The KL penalty moved the mean activation from ${fixed(free)} to ${fixed(held, 3)}, for a target of ${made.rho}, and gave ${look(kl)}. Keeping ${made.k} units gave ${look(top)}.`;
   },
 };

@@ -39,7 +39,7 @@ export function lossCard(runs, caption) {
       .filter(({ stage }) => stage + 1 === outline?.stages.length)
       .map(({ epoch, loss }) => [epoch, loss]),
   }));
-  return chartCard('Training loss', { x: EPOCHS, y: { label: 'Loss an example' }, marks }, caption);
+  return chartCard('Training loss', { x: EPOCHS, y: { label: 'Mean loss' }, marks }, caption);
 }
 
 /** The training loss of one run, stage after stage. @param {Record} run */
@@ -56,7 +56,7 @@ export function stagesCard({ history, outline }) {
     marks.length > 1 ? 'Each stage has its own loss, so compare along a line, not between lines.' : '';
   return chartCard(
     'Training loss',
-    { x: EPOCHS, y: { label: 'Loss an example (log)', isLog: true }, marks },
+    { x: EPOCHS, y: { label: 'Mean loss (log)', isLog: true }, marks },
     caption,
   );
 }
@@ -81,7 +81,13 @@ export function errorCard(runs, { title = 'Test error', caption, parts = ['test'
     });
     return parts.map(line).filter((mark) => !mark.isDashed || mark.points.length > 0);
   });
-  const y = { label: isRate ? 'Error (%)' : 'Squared error an example', from: 0, format: significant };
-  const x = { ...EPOCHS, label: isRate ? 'Epoch with labels' : 'Epoch' };
+  const y = { label: isRate ? 'Error (%)' : 'Squared error', from: 0, format: significant };
+  const x = {
+    ...EPOCHS,
+    label:
+      isRate && runs.some(({ outline }) => outline?.stages[0].kind === 'pretrain')
+        ? 'Epoch, after pre-training'
+        : 'Epoch',
+  };
   return chartCard(title, { x, y, marks, empty: 'No measurement yet' }, caption);
 }

@@ -7,7 +7,7 @@ import { filterGrid } from './tiles.js';
 /** @import { Run } from '../engine/run.js' */
 /** @import { Scaling } from '../engine/wasm/simd/sdae.js' */
 
-export const WEIGHT_KEY = html`<span>Weight: low <span class="ramp"></span> high. Click a tile to enlarge it.</span>`;
+export const WEIGHT_KEY = html`<span>Weight: low <span class="ramp"></span> high. Click to enlarge.</span>`;
 
 /** @param {Scaling} scaling @param {(scaling: Scaling) => void} set */
 export const scalingChoice = (scaling, set) =>
@@ -36,6 +36,6 @@ export function liveFilters(
   const shown = filters ? `${filters.tiles.count} of ${whole(filters.units)} units` : '\u00a0';
   return {
     content: filterGrid(label, { tiles: filters?.tiles, across, down }),
-    caption: constant ? `${shown}; ${constant} constant` : shown,
+    caption: constant ? `${shown}; ${constant} constant on a sample` : shown,
   };
 }

@@ -4,6 +4,8 @@
 
 export const UNKNOWN = '–';
 
+const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+
 /** @param {number | undefined} value @param {number} digits */
 export const fixed = (value, digits = 2) =>
   value !== undefined && Number.isFinite(value) ? value.toFixed(digits).replace('-', '−') : UNKNOWN;
@@ -19,9 +21,10 @@ export const whole = (value) => Math.round(value).toLocaleString('en');
 export function significant(value) {
   if (value === undefined || !Number.isFinite(value)) return UNKNOWN;
   const size = Math.abs(value);
-  const text =
-    size > 0 && (size < 1e-3 || size >= 1e6) ? value.toExponential(1) : `${Number(value.toPrecision(3))}`;
-  return text.replaceAll('-', '−');
+  if (size === 0 || (size >= 1e-3 && size < 1e6)) return THREE_DIGITS.format(value).replace('-', '−');
+  const [mantissa, exponent] = value.toExponential(1).split(/e\+?/);
+  const power = `10${[...exponent].map((digit) => (digit === '-' ? '⁻' : '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(digit)])).join('')}`;
+  return mantissa === '1.0' ? power : `${mantissa.replace('-', '−')}×${power}`;
 }
 
 /** @param {number} seconds */

@@ -15,7 +15,7 @@ function node(token) {
   if (/^\p{N}/u.test(token)) return mathml`<mn>${token}</mn>`;
   if (/^\p{L}{2}/u.test(token)) return mathml`<mo lspace="0.1em" rspace="0.2em">${token}</mo>`;
   if (/^[\p{L}∂∇]/u.test(token)) return mathml`<mi>${token}</mi>`;
-  if (/^[()‖]$/.test(token)) return mathml`<mo stretchy="false" lspace="0" rspace="0">${token}</mo>`;
+  if (/^[()‖′]$/.test(token)) return mathml`<mo stretchy="false" lspace="0" rspace="0">${token}</mo>`;
   return mathml`<mo largeop="false">${token}</mo>`;
 }
 

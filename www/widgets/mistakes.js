@@ -20,7 +20,7 @@ function confusionCard(mistakes, labels) {
     return html`<td class=${truth === answer ? 'right' : ''} style=${styleMap({ '--heat': count / most })}>${count || ''}</td>`;
   }
   const matrix = html`<table class="confusion">
-    <thead><tr><td class="right"></td>${labels.map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>
+    <thead><tr><th scope="col"><span class="visually-hidden">True digit</span></th>${labels.map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>
     <tbody>
       ${labels.map((label, truth) => html`<tr><th scope="row">${label}</th>${labels.map((_, answer) => cell(truth, answer))}</tr>`)}
     </tbody>

@@ -98,7 +98,7 @@ class DataPlot extends HTMLElement {
     const area = {
       left: 4.4 * em,
       top: 0.8 * em,
-      width: clientWidth - 5.4 * em,
+      width: clientWidth - 6 * em,
       height: clientHeight - 4 * em,
     };
     const points = chart.marks.flatMap((mark) => mark.points);
@@ -116,7 +116,8 @@ class DataPlot extends HTMLElement {
     const toY = (/** @type {number} */ value) => bottom - area.height * y.place(value);
 
     Object.assign(pen, { fillStyle: color('--rule'), textAlign: 'right', textBaseline: 'middle' });
-    for (const [value] of y.ticks) pen.fillRect(area.left, Math.round(toY(value)), area.width, 1);
+    for (const [value] of points.length > 0 ? y.ticks : [])
+      pen.fillRect(area.left, Math.round(toY(value)), area.width, 1);
     pen.fillStyle = color('--muted');
     pen.fillRect(area.left, Math.round(bottom), area.width, 1);
     for (const [value, text] of y.ticks) pen.fillText(text, area.left - 0.4 * em, toY(value));

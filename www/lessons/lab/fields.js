@@ -108,5 +108,5 @@ export const formatRecipe = (recipe) =>
   JSON.stringify(recipe, null, 2)
     .replace(/\[[-\d\s,.e[\]]*\]/g, (list) => list.replace(/\s+/g, ''))
     .replace(/\{[^{}]*\}/g, (object) =>
-      object.replace(/\s+/g, ' ').length < 44 ? object.replace(/\s+/g, ' ') : object,
+      object.replace(/\s+/g, ' ').length < 52 ? object.replace(/\s+/g, ' ') : object,
     );

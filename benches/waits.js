@@ -1,0 +1,189 @@
+// Times what a visitor waits for, on the built page in Chromium. Usage: npm run bench:waits [-- pattern]
+import { chromium } from '@playwright/test';
+import { serve } from '../node/serve.js';
+import { CHROMIUM_ARGS, findChromium } from '../scripts/browsers.js';
+import { fromRoot, main } from '../scripts/shell.js';
+
+/** @import { Page } from '@playwright/test' */
+
+const LESSONS = [
+  'one-layer',
+  'backprop',
+  'bottleneck',
+  'sparsity',
+  'filters',
+  'field',
+  'depth',
+  'stack',
+  'stack?preset=quick',
+  'pretraining',
+  'table',
+  'table?run=fast',
+  'draw',
+];
+const LARGEST = {
+  data: { train: 10_000 },
+  layers: [{ units: 4000 }, { units: 5400 }],
+  finetune: { batch: 128, optimizer: 'adam' },
+};
+const ADAM = {
+  data: { train: 10_000 },
+  layers: [{ units: 256 }],
+  finetune: { epochs: 30, batch: 20, optimizer: 'adam' },
+  measure: { times: 1 },
+};
+
+/** @param {unknown} recipe */
+const lab = (recipe) => `lab?recipe=${encodeURIComponent(JSON.stringify(recipe))}`;
+/** @param {Page} page @param {string} state */
+const reaches = (page, state) =>
+  page.waitForSelector(`[data-testid=status][data-state=${state}]`, { timeout: 600_000 });
+/** @param {number[]} times */
+const spread = (times) =>
+  `median ${times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(1)} ms, worst ${Math.max(...times).toFixed(0)} ms`;
+
+/** Milliseconds from clicking a button until `selector` matches, by the page's own clock.
+ * @param {Page} page @param {string} button @param {string} selector @returns {Promise<number>} */
+const clickAndWait = (page, button, selector) =>
+  page.locator(button).evaluate(
+    (element, selector) =>
+      new Promise((resolve) => {
+        const start = performance.now();
+        const observer = new MutationObserver(() => {
+          if (!document.querySelector(selector)) return;
+          observer.disconnect();
+          resolve(performance.now() - start);
+        });
+        observer.observe(document.body, { attributes: true, childList: true, subtree: true });
+        /** @type {HTMLElement} */ (element).click();
+      }),
+    selector,
+  );
+
+/** @param {Page} page */
+async function lesson(page) {
+  const tasks = await page.evaluateHandle(() => {
+    const lengths = [0];
+    new PerformanceObserver((list) =>
+      lengths.push(...list.getEntries().map(({ duration }) => duration)),
+    ).observe({ type: 'longtask' });
+    return lengths;
+  });
+  const time = await clickAndWait(page, '[data-testid=train]', '[data-testid=status][data-state=done]');
+  const [error] = await page.getByTestId('test-error').allTextContents();
+  const longest = Math.max(...(await tasks.jsonValue()));
+  return `${(time / 1000).toFixed(1)} s${error ? `, ${error}` : ''}, ${longest ? `a main-thread task of ${longest} ms` : 'no main-thread task over 50 ms'}`;
+}
+
+/** From each pointer event of a stroke to the change of the probabilities on the page. @param {Page} page */
+async function scribble(page) {
+  const times = await page.evaluateHandle(() => {
+    /** @type {number[]} */
+    const times = [];
+    let moved = 0;
+    addEventListener('pointermove', ({ timeStamp }) => (moved ||= timeStamp), true);
+    new MutationObserver(() => {
+      if (moved) times.push(performance.now() - moved);
+      moved = 0;
+    }).observe(/** @type {Element} */ (document.querySelector('.bars')), { attributes: true, subtree: true });
+    return times;
+  });
+  const { x = 0, y = 0, width = 0 } = (await page.getByTestId('pad').boundingBox()) ?? {};
+  await page.mouse.move(x + width / 2, y + width / 2);
+  await page.mouse.down();
+  for (let step = 1; step <= 60; step++) {
+    await page.mouse.move(
+      x + width * (0.5 + (step / 150) * Math.sin(step / 5)),
+      y + width * (0.5 + (step / 150) * Math.cos(step / 5)),
+    );
+    await page.waitForTimeout(30);
+  }
+  await page.mouse.up();
+  return spread((await times.jsonValue()).slice(1));
+}
+
+/** @type {[name: string, view: string, measure: (page: Page) => Promise<string>][]} */
+const WAITS = [
+  ...LESSONS.map((view) => /** @type {[string, string, typeof lesson]} */ ([`#/${view}`, view, lesson])),
+  ['pad, idle', 'draw', scribble],
+  [
+    'pad, read by the stack while both cores train',
+    'stack',
+    async (page) => {
+      await page.getByTestId('train').click();
+      await page.getByText('Fine-tuning, epoch').waitFor({ timeout: 60_000 });
+      await page.getByRole('link', { name: 'Let this network read' }).click();
+      await page.getByTestId('pad').waitFor();
+      await page.getByTestId('train').click();
+      await page.evaluate(() => scrollTo(0, 0));
+      return scribble(page);
+    },
+  ],
+  [
+    'a correction, data loading included',
+    'draw',
+    async (page) => {
+      await scribble(page);
+      return `${((await clickAndWait(page, '[aria-label="That was a 6"]', '[data-testid=tuning][data-state=done]')) / 1000).toFixed(1)} s`;
+    },
+  ],
+  [
+    'pausing 25 million weights under Adam',
+    lab(LARGEST),
+    async (page) => {
+      const times = [];
+      for (let round = 0; round < 11; round++) {
+        await page.getByTestId('train').click();
+        await page.waitForTimeout(round === 0 ? 3000 : 300 + 37 * round);
+        times.push(
+          await clickAndWait(page, '[data-testid=pause]', '[data-testid=status]:not([data-state=training])'),
+        );
+      }
+      return spread(times);
+    },
+  ],
+  [
+    'Adam, early and late in 30 epochs',
+    lab(ADAM),
+    async (page) => {
+      await page.getByTestId('train').click();
+      const marks = [];
+      for (const epoch of [1, 9, 20, 28]) {
+        const isPast = (/** @type {number} */ epoch) =>
+          Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]) >= epoch;
+        await page.waitForFunction(isPast, epoch, { polling: 20, timeout: 60_000 });
+        marks.push(
+          await page.evaluate(() => [
+            performance.now(),
+            Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]),
+          ]),
+        );
+      }
+      const pace = (/** @type {number[]} */ [then, from], /** @type {number[]} */ [now, to]) =>
+        Math.round((now - then) / (to - from));
+      return `${pace(marks[0], marks[1])} ms and ${pace(marks[2], marks[3])} ms an epoch`;
+    },
+  ],
+];
+
+await main(async () => {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
+  const server = await serve({ root: fromRoot('dist'), port: 0 });
+  try {
+    console.log(
+      `Chromium ${browser.version()}, on dist/ as \`npm run build\` last left it.\n\n| what | wait |\n|---|---|`,
+    );
+    for (const [name, view, measure] of WAITS.filter(([name]) =>
+      new RegExp(process.argv[2] ?? '').test(name),
+    )) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      await page.goto(`${server.url}#/${view}`);
+      await reaches(page, 'ready');
+      console.log(`| ${name} | ${await measure(page)} |`);
+      await page.context().close();
+    }
+  } finally {
+    await browser.close();
+    await server.close();
+  }
+});

@@ -1,0 +1,39 @@
+// The table in docs/results.md.
+
+/** @typedef {{ test_errors: number, test_images: number, best_epoch: number, stopped_epoch: number, cpu_seconds: number }} Outcome */
+
+/** The rows in order, each with what the thesis published and what the tutorial that it ran did. */
+const PUBLISHED = {
+  'thesis-logistic': '7.501% | 7.490%',
+  'thesis-network': '1.650% | 1.65%',
+  'thesis-stacked': '1.322% | 1.30%',
+  'thesis-control': ' | ',
+  classic: ' | ',
+  quick: ' | ',
+  fast: ' | ',
+  best: ' | ',
+};
+
+/** @param {number[]} values */
+const mean = (values) => values.reduce((a, b) => a + b) / values.length;
+
+/** @param {Record<string, { runs: Outcome[] }>} results */
+export function resultsTable(results) {
+  const rows = Object.entries(PUBLISHED).flatMap(([name, published]) => {
+    const runs = results[name]?.runs;
+    if (!runs) return [];
+    const [{ test_images, best_epoch, stopped_epoch }] = runs;
+    const errors = runs.map((run) => run.test_errors);
+    const seconds = mean(runs.map((run) => run.cpu_seconds));
+    return [
+      `\`${name}\``,
+      `**${((100 * mean(errors)) / test_images).toFixed(3)}%**`,
+      published,
+      `${errors.join(', ')} of ${test_images.toLocaleString('en')}`,
+      name.startsWith('thesis') ? `${stopped_epoch} (best ${best_epoch})` : stopped_epoch,
+      seconds < 300 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`,
+    ].join(' | ');
+  });
+  const heading = 'preset | test error | thesis | tutorial | mistakes, by seed | last epoch | CPU time';
+  return [heading, heading.replace(/[^|]+/g, '---'), ...rows].map((row) => `| ${row} |`).join('\n');
+}

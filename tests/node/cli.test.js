@@ -1,0 +1,145 @@
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { after, test } from 'node:test';
+import { fileURLToPath } from 'node:url';
+import { gunzipSync } from 'node:zlib';
+
+const BIN = fileURLToPath(new URL('../../bin/sdae-lab.js', import.meta.url));
+const folder = mkdtempSync(join(tmpdir(), 'sdae-lab-'));
+after(() => rmSync(folder, { recursive: true }));
+
+const cli = (...args) => spawnSync(process.execPath, [BIN, ...args], { cwd: folder, encoding: 'utf8' });
+const read = (name) => readFileSync(join(folder, name));
+
+function file(name, content) {
+  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
+  return name;
+}
+
+function json(...args) {
+  const { status, stdout, stderr } = cli(...args, '--json');
+  assert.equal(status, 0, stderr);
+  return JSON.parse(stdout);
+}
+
+const SMALL = {
+  data: { train: 3000 },
+  layers: [{ units: 40 }],
+  pretrain: { epochs: 2 },
+  finetune: { epochs: 5, rate: 0.5 },
+};
+const ONE = [
+  [
+    [5, 0],
+    [5, 9],
+  ],
+];
+const SEVEN = [
+  [
+    [0, 0],
+    [60, 0],
+    [25, 90],
+  ],
+];
+
+test('the thesis’s logistic regression makes exactly the tutorial’s errors', () => {
+  const { test_errors, test_images, validation_errors, best_epoch, stopped_epoch } = json(
+    'train',
+    'thesis-logistic',
+  );
+  assert.deepEqual(
+    [test_errors, test_images, validation_errors, best_epoch, stopped_epoch],
+    [719, 9600, 720, 73, 74],
+  );
+});
+
+test('a seed fixes the file, whose weights give the reported error in plain JavaScript', () => {
+  const [result] = ['a', 'b'].map((out) =>
+    json('train', file('small.json', SMALL), '--seed', '5', '--out', out),
+  );
+  json('train', 'small.json', '--out', 'c');
+  assert.deepEqual(read('a'), read('b'));
+  assert.notDeepEqual(read('a'), read('c'));
+
+  const bytes = read('a');
+  const start = 8 + bytes.readUInt32LE(0);
+  const header = JSON.parse(bytes.toString('utf8', 8, start));
+  assert.equal(JSON.parse(header.__metadata__.recipe).seed, 5);
+  const tensor = (name) =>
+    new Float32Array(
+      Uint8Array.from(bytes.subarray(...header[name].data_offsets.map((at) => start + at))).buffer,
+    );
+  const linear = (name) => {
+    const [weight, bias] = [tensor(`${name}.weight`), tensor(`${name}.bias`)];
+    return (x) =>
+      bias.map((b, unit) =>
+        x.reduce((sum, value, input) => sum + value * weight[unit * x.length + input], b),
+      );
+  };
+  const [layer, head] = [linear('layers.0'), linear('head')];
+  const [images, labels] = ['images', 'labels'].map((kind) =>
+    gunzipSync(readFileSync(new URL(`../../www/data/test-${kind}.idx.gz`, import.meta.url))),
+  );
+  const wrong = labels.subarray(8).filter((label, index) => {
+    const x = Float32Array.from(images.subarray(16 + 784 * index, 16 + 784 * (index + 1))).map(
+      (pixel) => pixel / 255,
+    );
+    const scores = head(layer(x).map((z) => 1 / (1 + Math.exp(-z))));
+    return scores.indexOf(Math.max(...scores)) !== label;
+  });
+  assert.equal(result.test_images, 10_000);
+  assert.ok(
+    Math.abs(wrong.length - result.test_errors) <= 1 && wrong.length < 1500,
+    `${wrong.length} against ${result.test_errors}`,
+  );
+  assert.deepEqual(json('classify', file('one.json', [ONE]), '--model', 'a'), [1]);
+});
+
+test('a recipe saved on Windows trains the same', () => {
+  const windows = `\uFEFF${JSON.stringify(SMALL, null, 2).replaceAll('\n', '\r\n')}\r\n`;
+  assert.equal(
+    json('train', file('windows.json', windows)).test_errors,
+    json('train', file('small.json', SMALL)).test_errors,
+  );
+});
+
+test('classify prints a digit for each drawing and null for a blank', () => {
+  assert.deepEqual(json('classify', file('strokes.json', [SEVEN, [], ONE, [[[3, 3]]]])), [7, null, 1, null]);
+});
+
+test('a run that diverges fails, and leaves an existing model file alone', () => {
+  const recipe = {
+    ...SMALL,
+    layers: [{ units: 9, activation: 'linear', decoder: 'linear' }],
+    pretrain: { rate: 100 },
+  };
+  const { status, stderr } = cli('train', file('wild.json', recipe), '--out', file('kept', 'precious'));
+  assert.equal(status, 1);
+  assert.match(stderr, /diverged/);
+  assert.equal(read('kept').toString(), 'precious');
+  assert.ok(existsSync(join(folder, 'kept.diverged')));
+});
+
+for (const [args, reason] of [
+  [['train'], /give one preset/],
+  [['train', 'quik'], /"quik" is neither a file nor a preset/],
+  [['train', 'quick', '--seed', '1.5'], /--seed must be a whole number/],
+  [['train', 'quick', '--epochs', '3'], /Unknown option '--epochs'/],
+  [['train', 'thesis-stacked', '--out', 'no/such/folder/model'], /cannot write no\/such\/folder\/model/],
+  [['train', file('typo.json', { finetune: { rat: 1 } })], /finetune\.rat: unknown field/],
+  [['train', file('broken.json', '{"layers": ['), '--seed', '2'], /not valid JSON/],
+  [['classify', 'absent.json'], /cannot read absent\.json/],
+  [['classify', file('flat.json', [[[1, 2]]])], /drawing 1: stroke 1, point 1/],
+  [['classify', file('one.json', [ONE]), '--model', 'one.json'], /not a whole safetensors file/],
+  [['fly'], /no command "fly"/],
+]) {
+  test(`sdae-lab ${args.join(' ')} fails in one line`, () => {
+    const { status, stdout, stderr } = cli(...args);
+    assert.deepEqual([status, stdout, stderr.trim().split('\n').length], [1, '', 1]);
+    assert.match(stderr, reason);
+    assert.ok(!readdirSync(folder).some((name) => name.endsWith('.part')));
+  });
+}
