@@ -7,7 +7,7 @@ import { ARMS, armRecipe, LABELS, TASKS } from '../www/lessons/pretraining-arms.
 import { vary } from '../www/lessons/vary.js';
 import { fromRoot } from './shell.js';
 
-const RATES = [0.01, 0.03, 0.1, 0.3, 1, 3];
+const RATES = [0.03, 0.1, 0.3, 1, 3, 10];
 const START = 3;
 const base = vary(JSON.parse(readPreset('few-labels')), { data: { validation: 10_000 } });
 

@@ -42,7 +42,7 @@ function mapCard(state, run) {
 
 /** @type {Lesson} */
 export default {
-  question: 'How much of a digit fits through 30 numbers?',
+  question: 'How much of a digit fits through a few numbers?',
   text: [
     'Squeeze 784 pixels through a few hidden units and the autoencoder must keep what matters most. If it is linear, the best it can do is PCA, which we can compute exactly.',
     'Add non-linear layers on both sides, and the code can follow the curved surface that digits lie on. With two codes, that surface is a map.',
@@ -78,7 +78,7 @@ export default {
       ],
       {
         caption:
-          'Squared error an image, on all 10,000 test digits. The deep one has layers of 256 and 96 units on each side.',
+          'Squared error per image, on all 10,000 test digits. The deep one has layers of 256 and 96 units on each side.',
       },
     );
   },

@@ -84,7 +84,11 @@ function details(state) {
       level: display.damage === 'same' ? TEST_LEVEL : made.levels[index] / 100,
     };
     const rows = run.peek('restorations', [1, across, corruption], 'digits');
-    return { title: run.name, color: seriesColor(index), content: restorationStrips(rows, across) };
+    return {
+      title: run.name,
+      color: seriesColor(index),
+      content: restorationStrips(rows, across, run.hasStarted),
+    };
   });
   /** @type {[string, string][]} */
   const damages = [
@@ -100,7 +104,7 @@ function details(state) {
           scores,
         ),
         {
-          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error an image on all 10,000 test digits, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.`,
+          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error per image on all 10,000 test digits, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.`,
         },
       ),
       lossCard(runs, 'More noise is a harder task, so these losses do not say which run is better.'),

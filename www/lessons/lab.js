@@ -102,7 +102,7 @@ function pictures(run) {
   const digits = () =>
     card(
       'Reconstructions',
-      restorationStrips(run.peek('restorations', [trained, across, noise], 'digits'), across),
+      restorationStrips(run.peek('restorations', [trained, across, noise], 'digits'), across, run.hasStarted),
     );
   return [
     layerFilters(run, depth),

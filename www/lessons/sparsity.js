@@ -100,7 +100,7 @@ export default {
       ];
     });
     const caption =
-      'Smoothness is the correlation between neighbouring weights. The error is squared error an image on the test digits.';
+      'Smoothness is the correlation between neighbouring weights. The error is squared error per image on the test digits.';
     return columns(
       histogram(state),
       card(

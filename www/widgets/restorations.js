@@ -2,13 +2,18 @@ import { strips } from './tiles.js';
 
 /** @import { Restorations } from '../engine/wasm/simd/sdae.js' */
 
-/** Clean digits, what the encoder was fed, and what the decoder made of that. @param {Restorations | undefined} rows @param {number} across */
-export const restorationStrips = (rows, across) =>
+/**
+ * Clean digits, what the encoder was fed, and what the decoder made of that.
+ * @param {Restorations | undefined} rows
+ * @param {number} across
+ * @param {boolean} hasStarted before that, the last row would be noise
+ */
+export const restorationStrips = (rows, across, hasStarted) =>
   strips(
     [
       ['Clean', rows?.clean],
       ['Corrupted', rows?.corrupted],
-      ['Restored', rows?.restored],
+      ['Restored', hasStarted ? rows?.restored : undefined],
     ],
     across,
   );
