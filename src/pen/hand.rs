@@ -7,13 +7,13 @@ use crate::data::random::Generator;
 
 // The largest change of each kind.
 /// Of the logarithm of the width.
-const STRETCH: f64 = 0.42;
+const STRETCH: f64 = 0.48;
 /// Sideways, for each unit down.
 const SLANT: f64 = 0.4;
 /// Radians.
 const TURN: f64 = 0.2;
 /// How far each second-order term moves a corner of the box.
-const BEND: f64 = 10.0;
+const BEND: f64 = 12.0;
 /// Pixels of pen width.
 const PRESSURE: f64 = 0.7;
 

@@ -5,8 +5,8 @@ pub type Stroke = Vec<[f64; 2]>;
 
 pub const SIDE: usize = 28;
 const BOX: f64 = 20.0;
-/// In pixels: about the mean of MNIST's strokes.
-pub const PEN_WIDTH: f32 = 2.6;
+/// In pixels: a little under the mean of MNIST's strokes, so that small loops stay open.
+pub const PEN_WIDTH: f32 = 2.1;
 
 /// Fills `image` with ink from 0 to 1. Returns false, leaving it blank, if the drawing has no extent.
 pub fn rasterise(strokes: &[Stroke], pen_width: f32, image: &mut [f32]) -> bool {

@@ -9,9 +9,12 @@ use crate::pen::{Correction, Corrections, Drawing, PenData};
 const MAX_CORRECTIONS: usize = 200;
 const MAX_IMAGES: usize = 10_000;
 /// Multiply-adds, as [`Plan::cost`] counts them: under a second.
-const WORK: f64 = 4.5e9;
-/// However large or small the model is.
-const EXAMPLES: (f64, f64) = (2000.0, 16_000.0);
+const WORK: f64 = 1e10;
+/// What it costs, in the same unit, to fetch an example, and to draw or distort one.
+const FETCHING: f64 = 50e3;
+const WARPING: f64 = 150e3;
+/// However large the model is.
+const LEAST_EXAMPLES: f64 = 2000.0;
 const BATCH: usize = 64;
 
 impl Run {
@@ -44,14 +47,17 @@ impl Run {
 fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
     let last = &old.stages[old.stages.len() - 1];
     let whole_network = Stage { frozen: 0, ..last.clone() };
-    let examples = (WORK / old.cost(&whole_network)).clamp(EXAMPLES.0, EXAMPLES.1);
-    let taught_share = (0.04 + 0.004 * corrections as f64).min(0.25);
+    let is_warped = last.settings.distortion.is_some() || old.recipe.data.pen.is_some();
+    let cost = old.cost(&whole_network) + FETCHING + if is_warped { WARPING } else { 0.0 };
+    let examples = (WORK / cost).max(LEAST_EXAMPLES);
+    // A fixed number of showings, not a share: more would only pull MNIST's digits towards the new style.
+    let showings = (550.0 + 30.0 * corrections as f64).min(examples / 4.0);
 
     // Images and generated examples keep their proportions. A model that saw few sees them several times.
     let (data, pen) = (&old.recipe.data, old.recipe.data.pen.unwrap_or_default());
     let images = data.labels.unwrap_or(old.train);
-    let old_epochs = examples * (1.0 - taught_share) / (images + pen.count()) as f64;
-    let epochs = old_epochs.ceil();
+    let old_epochs = (examples - showings) / (images + pen.count()) as f64;
+    let epochs = old_epochs.max(old_epochs * images as f64 / MAX_IMAGES as f64).ceil();
     let part = |count: usize| (count as f64 * old_epochs / epochs).ceil() as usize;
     let kept = part(images).min(MAX_IMAGES);
     let data = Data {
@@ -69,7 +75,7 @@ fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
     let finetune = Training {
         epochs: Some(epochs as usize),
         batch: Some(BATCH.min(kept)),
-        rate: Some(if is_steep { 0.0003 } else { 0.0012 }),
+        rate: Some(if is_steep { 0.0006 } else { 0.0024 }),
         optimizer: OptimizerKind::Adam,
         schedule: Schedule::Linear,
         distortion: last.settings.distortion,
@@ -80,5 +86,5 @@ fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
     };
     let measure = Measure { times: 1, corruption: None };
     let recipe = Recipe { data, head: None, finetune: Some(finetune), measure, ..old.recipe.clone() };
-    (recipe, ((examples * taught_share / epochs).ceil() as usize).max(corrections))
+    (recipe, ((showings / epochs).ceil() as usize).max(corrections))
 }
