@@ -15,6 +15,8 @@ const FETCHING: f64 = 50e3;
 const WARPING: f64 = 150e3;
 /// However large the model is.
 const LEAST_EXAMPLES: f64 = 2000.0;
+/// However few images it was trained on.
+const MOST_EPOCHS: f64 = 200.0;
 const BATCH: usize = 64;
 
 impl Run {
@@ -56,7 +58,7 @@ fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
     // Images and generated examples keep their proportions. A model that saw few sees them several times.
     let (data, pen) = (&old.recipe.data, old.recipe.data.pen.unwrap_or_default());
     let images = data.labels.unwrap_or(old.train);
-    let old_epochs = (examples - showings) / (images + pen.count()) as f64;
+    let old_epochs = MOST_EPOCHS.min((examples - showings) / (images + pen.count()) as f64);
     let epochs = old_epochs.max(old_epochs * images as f64 / MAX_IMAGES as f64).ceil();
     let part = |count: usize| (count as f64 * old_epochs / epochs).ceil() as usize;
     let kept = part(images).min(MAX_IMAGES);
