@@ -24,13 +24,12 @@ const SEVEN = [
     [0.45, 0.85],
   ],
 ];
-/** A 4 as no template has it: like a lightning bolt. */
-const oddFour = (wobble) => [
+/** An Arabic 7, which no template has. */
+const arabicSeven = (wobble) => [
   [
-    [0.7 - wobble, 0.15],
-    [0.3, 0.45 + wobble],
-    [0.7 + wobble, 0.5],
-    [0.3 + wobble, 0.85],
+    [0.25 + wobble, 0.2],
+    [0.5 - wobble, 0.85],
+    [0.75, 0.2 + wobble],
   ],
 ];
 
@@ -216,8 +215,12 @@ test('opening the pad fetches the reader and no other model or data', async ({ p
 test('the keyboard alone picks a test digit and damages it, and the denoiser restores it better', async ({
   page,
 }) => {
-  await page.addInitScript(() => Object.assign(Math, { random: () => 0 }));
   await open(page, '#/draw');
+  // The next random number picks the first test digit.
+  await page.evaluate(() => {
+    const { random } = Math;
+    Math.random = () => Object.assign(Math, { random }) && 0;
+  });
   await page.getByRole('button', { name: 'Pick a test digit' }).press('Enter');
   await expect(prediction(page)).toHaveText('7');
   await expect(page.getByText('The label is 7')).toBeVisible();
@@ -254,23 +257,23 @@ test('the stack reads the pad while it trains, beside the shipped model and one 
 test('corrections teach a new style, outlive a reload, and can be removed', async ({ page }) => {
   const learnt = () => expect(page.getByTestId('tuning')).toHaveAttribute('data-state', 'done');
   await open(page, '#/draw');
-  await draw(page, oddFour(0.015));
-  await expect(prediction(page)).toHaveText(/[^4]/);
+  await draw(page, arabicSeven(0.015));
+  await expect(prediction(page)).toHaveText(/[^7]/);
   for (const wobble of [-0.04, -0.02, 0, 0.02, 0.04]) {
     await clear(page);
-    await draw(page, oddFour(wobble));
-    await page.getByRole('button', { name: 'That was a 4' }).click();
+    await draw(page, arabicSeven(wobble));
+    await page.getByRole('button', { name: 'That was a 7' }).click();
   }
   await learnt();
   await page.reload();
-  await expect(page.getByRole('button', { name: 'Remove your 4' })).toHaveCount(5);
+  await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(5);
   await learnt();
   expect(Number((await page.getByTestId('tuning').textContent()).match(/([\d.]+)%/)[1])).toBeLessThan(1.3);
-  await draw(page, oddFour(0.015));
-  await expect(prediction(page)).toHaveText('4');
+  await draw(page, arabicSeven(0.015));
+  await expect(prediction(page)).toHaveText('7');
   await page.getByRole('button', { name: 'Remove all' }).click();
-  await expect(prediction(page)).toHaveText(/[^4]/);
+  await expect(prediction(page)).toHaveText(/[^7]/);
   await page.reload();
   await reaches(page, 'ready');
-  await expect(page.getByRole('button', { name: 'Remove your 4' })).toHaveCount(0);
+  await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(0);
 });

@@ -106,6 +106,7 @@ export class Run extends Remote {
 
   /** A seed fixes every bit, so a run whose worker died is replayed to where it was. */
   move() {
+    this.#isWanted ||= this.state === 'done';
     this.#stepsWanted ||= this.progress?.updates ?? 0;
     this.#isWorking = false;
     super.move();
