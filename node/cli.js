@@ -1,5 +1,6 @@
 // The commands of `sdae-lab`.
 import { existsSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { checkWritable, readBytes, readText, writeWhole } from './files.js';
@@ -65,7 +66,10 @@ async function trainCommand(args) {
     isPreset ? readPreset(source) : readText(source),
     wholeNumber('seed', values.seed, 2 ** 32 - 1),
   ];
-  if (values.out !== undefined) checkWritable(values.out);
+  if (values.out === '') throw new Error('--out needs a file name');
+  if (values.out && !isPreset && resolve(values.out) === resolve(source))
+    throw new Error('--out would replace the recipe');
+  if (values.out) checkWritable(values.out);
   built('www/engine/wasm');
   const { summarise, train } = await import('./train.js');
 
@@ -73,7 +77,8 @@ async function trainCommand(args) {
   const outcome = await train(recipe, { seed, onProgress: bar.show }).finally(bar.clear);
   const { failure, result } = outcome.progress;
   // A failed run must not replace a good file, so its last good weights go beside it.
-  const out = failure && values.out && existsSync(values.out) ? `${values.out}.diverged` : values.out;
+  let { out } = values;
+  while (failure && out && existsSync(out)) out += '.diverged';
   if (out) writeWhole(out, outcome.model.save());
   if (failure) throw new Error(out ? `${failure} Saved as ${out}.` : failure);
 

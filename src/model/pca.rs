@@ -6,20 +6,32 @@ use ndarray::{Array1, Axis};
 use super::Autoencoder;
 use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient};
 
-/// Σ x and Σ xᵀx over the examples so far.
+/// Σ d and Σ dᵀd over the examples so far, where d = x − `origin`.
 #[derive(Clone)]
 pub struct Moments {
     count: usize,
+    /// The mean of the first examples. Far from it, the covariance would drown in the rounding of Σ xᵀx.
+    origin: Array1<f32>,
     sum: Array1<f64>,
     products: Panels,
 }
 
 impl Moments {
     pub fn new(width: usize) -> Self {
-        Self { count: 0, sum: Array1::zeros(width), products: Panels::zeros((width, width)) }
+        Self {
+            count: 0,
+            origin: Array1::zeros(width),
+            sum: Array1::zeros(width),
+            products: Panels::zeros((width, width)),
+        }
     }
 
     pub fn add(&mut self, x: Rows) {
+        if self.count == 0 {
+            self.origin = x.sum_axis(Axis(0)) / x.nrows() as f32;
+        }
+        let x = &x - &self.origin;
+        let x = x.view();
         self.count += x.nrows();
         self.sum += &x.sum_axis(Axis(0)).mapv(f64::from);
         let outer = [Term { input: x, delta: x }];
@@ -51,11 +63,11 @@ impl Moments {
             }
             left_out = order.iter().skip(rank).map(|&component| eigen.eigenvalues[component]).sum();
         }
-        let mean = mean.mapv(|mean| mean as f32);
+        let mean = mean.mapv(|mean| mean as f32) + &self.origin;
         let offsets = weights.map_axis(Axis(0), |component| -component.dot(&mean));
         autoencoder.encoder.weights = Panels::from_matrix(weights.view());
         autoencoder.encoder.bias = Panels::from_matrix(offsets.view().insert_axis(Axis(0)));
         autoencoder.decoder.bias = Panels::from_matrix(mean.view().insert_axis(Axis(0)));
-        0.5 * left_out
+        0.5 * f64::max(left_out, 0.0)
     }
 }

@@ -37,11 +37,19 @@ impl Recipe {
                 true => ("recipe".into(), ""),
                 false => ("recipe".into(), "is not valid JSON: "),
             };
-            let whole = ["usize", "u32", "u8"].map(|name| (name, "a whole number, 0 or more"));
-            let problem = (whole.into_iter().chain([("f32", "a number"), ("a sequence", "a list")]))
-                .fold(format!("{preface}{error}"), |text, (name, words)| {
-                    text.replace(&format!("expected {name}"), &format!("expected {words}"))
-                });
+            // The field's name says where a value is wrong, even in JSON that was made by a form.
+            let position = format!(" at line {} column {}", error.line(), error.column());
+            let message =
+                if error.is_data() { error.to_string().replace(&position, "") } else { error.to_string() };
+            let whole = ["usize", "u32"].map(|name| (name, "a whole number, 0 or more"));
+            let problem = (whole.into_iter().chain([
+                ("u8", "a class from 0 to 99"),
+                ("f32", "a number"),
+                ("a sequence", "a list"),
+            ]))
+            .fold(format!("{preface}{message}"), |text, (name, words)| {
+                text.replace(&format!("expected {name}"), &format!("expected {words}"))
+            });
             RecipeError { field, problem }
         };
         let mut reader = serde_json::Deserializer::from_str(json);
@@ -216,6 +224,7 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
         LossKind::Squared => {}
     }
 
+    layer.rate.map_or(Ok(()), |value| rate(at, value))?;
     if let Some(sparsity) = layer.sparsity {
         at.within("sparsity.target", sparsity.target, 0.001..=0.999)?;
         at.within("sparsity.weight", sparsity.weight, 0.0..=1000.0)?;
@@ -252,6 +261,7 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
             ("activation", layer.activation != Activation::Linear),
             ("decoder", decoder != Activation::Linear),
             ("tied", !layer.is_tied()),
+            ("rate", layer.rate.is_some()),
         ];
         at.unused(&[&penalties[..], &others].concat(), "pca needs a plain, tied, linear layer")?;
         at.within("units", layer.units, 1..=inputs)?;
@@ -280,8 +290,9 @@ fn distortion(at: At, Distortion { rotate, scale, shear, shift, elastic }: Disto
 pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
     let (at, settings) = (At(stage.kind.field()), &stage.settings);
     at.within("epochs", stage.epochs, 1..=MAX_EPOCHS)?;
-    let labelled = recipe.data.labels.filter(|_| stage.task == Task::Classify);
-    batch(stage, labelled.unwrap_or(train))?;
+    let examples = recipe.data.labels.filter(|_| stage.task == Task::Classify).unwrap_or(train);
+    let why = format_args!("must be from 1 to the {examples} examples it trains on, not {}", stage.batch);
+    at.require((1..=examples).contains(&stage.batch), "batch", why)?;
     descent(at, stage)?;
     corruption(at, settings.corruption, recipe.has_unit_inputs(stage.frozen))?;
     if let Some(sizes) = settings.distortion {
@@ -322,15 +333,14 @@ pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
     At("data").forbid(is_unmeasurable, "validation", "is less than one whole batch")
 }
 
-pub(super) fn batch(stage: &Stage, examples: usize) -> Checked {
-    let why = format_args!("must be from 1 to the {examples} examples it trains on, not {}", stage.batch);
-    At(stage.kind.field()).require((1..=examples).contains(&stage.batch), "batch", why)
+fn rate(at: At, rate: f32) -> Checked {
+    at.require(rate > 0.0, "rate", format_args!("must be more than 0, not {rate}"))?;
+    at.within("rate", rate, 0.0..=10_000.0)
 }
 
 fn descent(at: At, stage: &Stage) -> Checked {
     let Training { optimizer, momentum, schedule, weight_decay, .. } = stage.settings;
-    at.require(stage.rate > 0.0, "rate", format_args!("must be more than 0, not {}", stage.rate))?;
-    at.within("rate", stage.rate, 0.0..=10_000.0)?;
+    rate(at, stage.settings.rate.unwrap_or(stage.rate))?;
     at.within("momentum", momentum, 0.0..=0.999)?;
     at.within("weight_decay", weight_decay, 0.0..=100.0)?;
     at.within("halving", stage.settings.halving(), 1.0..=1e9)?;

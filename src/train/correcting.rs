@@ -41,7 +41,10 @@ impl Run {
         let (recipe, copies) = recipe(old, corrections.len());
         let mut plan = Plan::new(recipe, DataShape::MNIST)?;
         plan.corrections = Corrections { taught, copies };
-        Self::from_model(plan, images, source)
+        let mut run = Self::from_model(plan, images, source)?;
+        // The error beforehand shows what the corrections cost.
+        run.measure_now();
+        Ok(run)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod correcting;
+mod cost;
 mod feed;
 mod file;
 mod history;

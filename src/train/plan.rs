@@ -143,33 +143,6 @@ impl Plan {
             DataSet::Points => 0,
         }
     }
-
-    /// The most multiply-adds that one example can cost in this stage.
-    pub fn work(&self, stage: &Stage) -> f64 {
-        self.multiply_adds(stage, 1.0, 1.0)
-    }
-
-    /// What one example typically costs, to weigh stages in a progress bar: most pixels are blank, and
-    /// frozen codes are remembered after the first epoch.
-    pub fn cost(&self, stage: &Stage) -> f64 {
-        let is_cached = stage.settings.distortion.is_none() && self.recipe.data.pen.is_none();
-        self.multiply_adds(stage, 0.3, if is_cached { 1.0 / stage.epochs as f64 } else { 1.0 })
-    }
-
-    fn multiply_adds(&self, stage: &Stage, ink: f64, frozen_share: f64) -> f64 {
-        let depth = self.recipe.layers.len();
-        let outputs = |l: usize| if l == depth { self.classes } else { self.inputs(l + 1) };
-        let dense = |l: usize| (self.inputs(l) * outputs(l)) as f64;
-        // The forward and gradient products skip blank pixels, and no δ goes back through the first layer.
-        let forward = |l: usize| dense(l) * if l == 0 { ink } else { 1.0 };
-        let learning = |l: usize| 2.0 * forward(l) + if l > stage.frozen { dense(l) } else { 0.0 };
-        let trained: f64 = match (stage.kind, stage.task) {
-            (StageKind::Pretrain, _) => learning(stage.frozen) + 3.0 * dense(stage.frozen),
-            (_, Task::Classify) => (stage.frozen..=depth).map(learning).sum(),
-            (_, Task::Reconstruct) => (0..depth).map(|l| learning(l) + 3.0 * dense(l)).sum(),
-        };
-        trained + frozen_share * (0..stage.frozen).map(forward).sum::<f64>()
-    }
 }
 
 fn stage(recipe: &Recipe, kind: StageKind, frozen: usize, train: usize) -> Option<Stage> {
@@ -183,6 +156,8 @@ fn stage(recipe: &Recipe, kind: StageKind, frozen: usize, train: usize) -> Optio
         StageKind::Pretrain => (Task::Reconstruct, recipe.layers[frozen].corruption),
         _ => (recipe.task(), settings.corruption),
     };
+    let own_rate =
+        recipe.layers.get(frozen).filter(|_| kind == StageKind::Pretrain).and_then(|layer| layer.rate);
     let is_pca = settings.optimizer == OptimizerKind::Pca;
     let (loss, examples) = match task {
         Task::Classify => (settings.class_loss(), recipe.data.labels.unwrap_or(train)),
@@ -194,25 +169,35 @@ fn stage(recipe: &Recipe, kind: StageKind, frozen: usize, train: usize) -> Optio
         task,
         epochs: settings.epochs.unwrap_or(if is_pca { 1 } else { 10 }),
         batch: settings.batch.unwrap_or(examples.min(if is_pca { 500 } else { 20 })),
-        rate: settings.rate.unwrap_or_else(|| default_rate(recipe, &settings, task)),
+        rate: own_rate.or(settings.rate).unwrap_or_else(|| default_rate(recipe, &settings, kind, frozen)),
         loss,
         corruption: corruption.filter(|corruption| corruption.level > 0.0),
         settings,
     })
 }
 
-/// The tutorial's 0.1 suits bounded units. A loss that sums squares over hundreds of unbounded outputs
-/// diverges at that rate.
-fn default_rate(recipe: &Recipe, settings: &Training, task: Task) -> f32 {
-    let is_sigmoid = |l: usize| {
-        recipe.layers[l].activation == Activation::Sigmoid && recipe.decoder(l) == Activation::Sigmoid
-    };
-    match (settings.optimizer, task) {
-        (OptimizerKind::Adam, _) => 0.001,
-        (_, Task::Reconstruct) if !(0..recipe.layers.len()).all(is_sigmoid) => 0.002,
-        (_, Task::Classify) if settings.class_loss() == Loss::Hinge => 0.005,
-        _ => 0.1,
+/// The tutorial's 0.1 suits sigmoid units on inputs in [0, 1]. Unbounded units, and above all a loss that
+/// sums squares over hundreds of unbounded outputs, diverge at that rate.
+fn default_rate(recipe: &Recipe, settings: &Training, kind: StageKind, frozen: usize) -> f32 {
+    if settings.optimizer == OptimizerKind::Adam {
+        return 0.001;
     }
+    let autoencoder = |l: usize| match (recipe.layers[l].activation, recipe.decoder(l)) {
+        (Activation::Sigmoid, Activation::Sigmoid) => 0.1,
+        (Activation::Tanh, Activation::Sigmoid) => 0.02,
+        _ => 0.002,
+    };
+    let rate = match (kind, recipe.task()) {
+        (StageKind::Pretrain, _) => autoencoder(frozen),
+        (_, Task::Reconstruct) => (0..recipe.layers.len()).map(autoencoder).fold(f32::MAX, f32::min),
+        _ if settings.class_loss() == Loss::Hinge => 0.005,
+        _ => 0.1,
+    };
+    // The loss's curvature grows as the square of the inputs, unless a bounded layer lies between.
+    let is_bounded = |l: usize| matches!(recipe.layers[l].activation, Activation::Sigmoid | Activation::Tanh);
+    let coordinates = recipe.data.points.iter().flatten().map(|value| value.abs());
+    let largest_input = coordinates.fold(255.0 / recipe.data.divisor, f32::max).max(1.0);
+    if (0..frozen).any(is_bounded) { rate } else { rate / largest_input.powi(2) }
 }
 
 /// Writes the defaults out, so that a saved recipe means the same whatever they become.
@@ -228,10 +213,19 @@ fn fill_defaults(recipe: &mut Recipe, stages: &[Stage], train: usize) {
     }
     for stage in stages {
         let settings = &stage.settings;
+        // Layers can differ in their default rates. The first one's becomes the stage's.
+        let shared_rate = settings.rate.unwrap_or(if stage.kind == StageKind::Pretrain {
+            stages[0].rate
+        } else {
+            stage.rate
+        });
+        if stage.rate != shared_rate && settings.optimizer != OptimizerKind::Pca {
+            recipe.layers[stage.frozen].rate = Some(stage.rate);
+        }
         let filled = Some(Training {
             epochs: Some(stage.epochs),
             batch: Some(stage.batch),
-            rate: (settings.optimizer != OptimizerKind::Pca).then_some(stage.rate),
+            rate: (settings.optimizer != OptimizerKind::Pca).then_some(shared_rate),
             halving: (settings.schedule == Schedule::Inverse).then(|| settings.halving()),
             task: (stage.kind == StageKind::Finetune).then_some(stage.task),
             loss: (stage.task == Task::Classify).then(|| settings.loss()),

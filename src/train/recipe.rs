@@ -116,6 +116,9 @@ pub struct Layer {
     /// σ of the Jacobian penalty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jacobian: Option<f32>,
+    /// Replaces `pretrain.rate` for this layer.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rate: Option<f32>,
 }
 
 impl Layer {

@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::check::{self, At, RecipeError};
+use super::check::{At, RecipeError};
 use super::plan::{Plan, Stage, StageKind};
 use super::{DataSet, HeadStart};
 use crate::data::random::{Purpose, generator};
@@ -44,8 +44,14 @@ impl Plan {
         let mut train = split(0..self.train, &data.classes);
         let pretrain = data.pretrain_classes.as_ref().map(|_| split(0..self.train, &data.pretrain_classes));
         let pretrain = pretrain.unwrap_or_else(|| train.clone());
-        at.require(!train.is_empty(), "classes", "leaves no training examples")?;
-        at.require(!pretrain.is_empty(), "pretrain_classes", "leaves no training examples")?;
+        for (field, labels, split) in
+            [("classes", &data.classes, &train), ("pretrain_classes", &data.pretrain_classes, &pretrain)]
+        {
+            for (class, label) in labels.iter().flatten().enumerate() {
+                let is_found = (0..split.len()).any(|member| usize::from(split.class(member)) == class);
+                at.require(is_found, field, format_args!("no training example is of class {label}"))?;
+            }
+        }
         if let Some(labels) = data.labels {
             let why = format_args!("{labels} is more than the {} examples of these classes", train.len());
             at.require(labels <= train.len(), "labels", why)?;
@@ -59,9 +65,7 @@ impl Plan {
         )?;
         // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
         let test = (data.set == DataSet::Points).then(|| self.test_split(images));
-        let splits = Splits { pretrain, train, validation, test };
-        self.stages.iter().try_for_each(|stage| check::batch(stage, splits.of(stage).len()))?;
-        Ok(splits)
+        Ok(Splits { pretrain, train, validation, test })
     }
 
     pub(super) fn test_split(&self, images: &Dataset) -> Split {

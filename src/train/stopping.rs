@@ -13,8 +13,9 @@ pub(super) struct EarlyStopping {
 }
 
 impl EarlyStopping {
-    pub fn new(patience: u32) -> Self {
-        Self { patience: u64::from(patience), best: None }
+    /// There is nothing to judge by until one epoch is done, so that much always runs.
+    pub fn new(patience: u32, updates_an_epoch: u64) -> Self {
+        Self { patience: u64::from(patience).max(updates_an_epoch - 1), best: None }
     }
 
     /// How many updates will have run in all, if nothing improves.

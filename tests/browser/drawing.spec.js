@@ -268,7 +268,9 @@ test('corrections teach a new style, outlive a reload, and can be removed', asyn
   await page.reload();
   await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(5);
   await learnt();
-  expect(Number((await page.getByTestId('tuning').textContent()).match(/([\d.]+)%/)[1])).toBeLessThan(1.3);
+  const [before, after] = (await page.getByTestId('tuning').textContent()).match(/[\d.]+(?=%)/g).map(Number);
+  expect(before).toBeLessThan(1);
+  expect(after - before).toBeLessThan(0.3);
   await draw(page, arabicSeven(0.015));
   await expect(prediction(page)).toHaveText('7');
   await page.getByRole('button', { name: 'Remove all' }).click();

@@ -100,6 +100,18 @@ test('a control marks the result stale and goes into the link, which brings it b
   await expect(page.getByRole('button', { name: 'Seed 7' })).toBeVisible();
 });
 
+test('the navigation returns to a lesson as it was left, and Back obeys the address', async ({ page }) => {
+  await open(page, '#/filters');
+  await page.goto('./#/filters?levels=0,20,50');
+  await expect(page.getByTestId('filters')).toHaveCount(3);
+  await page.goBack();
+  await expect(page.getByTestId('filters')).toHaveCount(2);
+  await page.goForward();
+  await visit(page, 'field');
+  await visit(page, 'filters');
+  await expect(page).toHaveURL(/levels=0%2C20%2C50$/);
+});
+
 test('a QR code is offered on a shared address and not on a loopback one', async ({ page, baseURL }) => {
   await open(page, '#/one-layer');
   await expect(page.getByRole('button', { name: 'QR code' })).toHaveCount(0);

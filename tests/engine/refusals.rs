@@ -186,10 +186,6 @@ fn what_only_the_images_can_tell() {
     };
     assert_eq!(field_of(json!({ "head": {} }), 599), "data.train");
     assert_eq!(
-        field_of(json!({ "data": { "classes": [0, 1] }, "head": { "batch": 400 } }), 600),
-        "head.batch"
-    );
-    assert_eq!(
         field_of(json!({ "data": { "classes": [0, 1], "labels": 400 }, "head": {} }), 600),
         "data.labels"
     );
@@ -233,4 +229,10 @@ fn a_filled_in_recipe_parses_to_the_same_plan() {
         let first = plan(&recipe, &images);
         assert_eq!(meaning(&plan(&first.recipe.to_json().parse().unwrap(), &images)), meaning(&first));
     }
+}
+
+#[test]
+fn a_batch_is_all_the_examples_if_a_choice_of_classes_leaves_fewer() {
+    let recipe = json!({ "data": { "classes": [0, 1] }, "head": { "epochs": 3, "batch": 400 } });
+    assert_eq!(finished(start(&recipe)).updates(), 3);
 }

@@ -71,6 +71,7 @@ fn it_stops_when_the_tutorial_would_and_keeps_the_best_epoch() {
 #[test]
 fn patience_that_runs_out_in_the_first_epoch_still_gives_a_result() {
     let run = finished(start(&recipe(&json!({ "epochs": 5 }), Some(1))));
-    assert!(run.updates() < UPDATES_AN_EPOCH);
+    assert_eq!(run.history().result().unwrap().epoch, 1.0);
+    assert!(run.updates() < 2 * UPDATES_AN_EPOCH);
     assert_eq!(run.history().result().unwrap().test.unwrap().examples, 50);
 }

@@ -134,6 +134,8 @@ for (const [args, reason] of [
   [['classify', 'absent.json'], /cannot read absent\.json/],
   [['classify', file('flat.json', [[[1, 2]]])], /drawing 1: stroke 1, point 1/],
   [['classify', file('one.json', [ONE]), '--model', 'one.json'], /not a whole safetensors file/],
+  [['train', 'quick', '--out', ''], /--out needs a file name/],
+  [['train', 'typo.json', '--out', './typo.json'], /would replace the recipe/],
   [['fly'], /no command "fly"/],
 ]) {
   test(`sdae-lab ${args.join(' ')} fails in one line`, () => {

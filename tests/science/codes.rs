@@ -94,3 +94,25 @@ fn the_sparsity_penalty_brings_the_mean_activation_near_its_target() {
         assert!(error(&run) < 42.0);
     }
 }
+
+#[test]
+fn pca_is_exact_far_from_the_origin() {
+    // Points along (t, −t), alternately 0.002 to either side of it in each coordinate.
+    let point = |i: u32| {
+        let (t, side) = (f64::from(i / 2) * 1e-4, if i.is_multiple_of(2) { 0.002 } else { -0.002 });
+        [99.0 + t + side, 99.0 - t + side]
+    };
+    let recipe = json!({
+        "data": { "set": "points", "points": (0..2000).map(point).collect::<Vec<_>>() },
+        "layers": [{ "units": 1, "activation": "linear" }],
+        "pretrain": { "optimizer": "pca" },
+    });
+    let plan = sdae::train::Plan::new(
+        sdae::train::Recipe::parse(&recipe.to_string()).unwrap(),
+        sdae::train::DataShape::MNIST,
+    );
+    let mut run = sdae::train::Run::new(plan.unwrap(), &sdae::data::Dataset::default()).unwrap();
+    while run.advance() {}
+    let error = run.history().result().unwrap().test.unwrap().error;
+    assert!((error / 8e-6 - 1.0).abs() < 0.02, "{error}");
+}

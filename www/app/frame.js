@@ -37,8 +37,8 @@ function openInLab(state) {
     );
 }
 
-/** @param {LessonState} state */
-const lessonButtons = (state) => [
+/** A new seed, and a way into the Lab. @param {LessonState} state */
+export const runButtons = (state) => [
   quietButton(`Seed ${state.settings.seed} ↻`, async () => state.set({ seed: await compute('newSeed') })),
   quietButton('Open in Lab', () => openInLab(state)),
 ];
@@ -95,8 +95,8 @@ export function frame(route, state) {
     <div class="text">${lesson.text.map((paragraph) => html`<p>${paragraph}</p>`)}${lesson.formula ? formula(lesson.formula) : nothing}</div>
     <div class="knobs">
       ${controls(state)} ${lesson.knobs?.(state)}
-      <div class="row share">${number ? lessonButtons(state) : nothing}${shareButtons()}</div>
-      ${number ? sizeOffer(state, estimate) : nothing}
+      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${shareButtons()}</div>
+      ${lesson.hasOwnSeed ? nothing : sizeOffer(state, estimate)}
     </div>
     <div class="stage">${lesson.placesRunBar ? nothing : runBar(state, estimate)} ${lesson.figure(state)} ${conclusion(state)}</div>
     <div class="more">${lesson.details?.(state)}</div>

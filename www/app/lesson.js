@@ -28,7 +28,8 @@ import { Experiment } from '../engine/experiment.js';
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
  * @property {boolean} [keepsRunning] when the visitor leaves
- * @property {boolean} [placesRunBar] its figure includes the run bar
+ * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
+ * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, needs?: Remote[] }} [loading]
  */
 
@@ -83,6 +84,7 @@ export class LessonState {
       const text = query.get(name);
       if (text !== null) settings[name] = parse(control, text) ?? control.initial;
     }
+    if (this.lesson.hasOwnSeed) return settings;
     const [seed, size] = [Number(query.get('seed') || Number.NaN), Number(query.get('size'))];
     if (Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32) settings.seed = seed;
     if (size > 0 && size < 1) settings.size = size;

@@ -16,6 +16,11 @@ const nav = /** @type {HTMLElement} */ (document.querySelector('.masthead nav'))
 /** @type {{ route: Route, state: LessonState } | undefined} */
 let current;
 let isEmbedded = false;
+/** The page's own bare links return to a lesson as it was left. Any other address is obeyed. @type {string | undefined} */
+let turningTo;
+let shownAddress = '';
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let addressTimer;
 
 /** @param {unknown} text */
 const showProblem = (text) =>
@@ -30,15 +35,12 @@ function draw() {
   render(keyed(route, frame(route, state)), main);
   const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
   // While another view is loading, the address is already that view's.
-  if (readAddress().route !== route || location.hash === wanted || wanted === shownAddress) return;
+  if (readAddress().route !== route || wanted === (shownAddress || location.hash)) return;
   shownAddress = wanted;
   // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
   clearTimeout(addressTimer);
   addressTimer = setTimeout(() => history.replaceState(null, '', wanted), 120);
 }
-let shownAddress = '';
-/** @type {ReturnType<typeof setTimeout> | undefined} */
-let addressTimer;
 
 /** @param {Route | undefined} active */
 function drawNavigation(active) {
@@ -51,7 +53,8 @@ function drawNavigation(active) {
 
 async function navigate() {
   const { route, query } = readAddress();
-  const left = current;
+  const [left, isTurning] = [current, location.hash === turningTo];
+  turningTo = undefined;
   clearTimeout(addressTimer);
   shownAddress = '';
   isEmbedded = query.has('embed') || new URLSearchParams(location.search).has('embed');
@@ -69,8 +72,7 @@ async function navigate() {
   }
   const known = visited.get(route.id);
   const state = known ?? new LessonState(route.title, lesson.default, query);
-  // A bare link returns to a lesson as it was left.
-  if (known && query.size > 0) state.set(state.read(query));
+  if (known && !(isTurning && query.size === 0)) state.set(state.read(query));
   visited.set(route.id, state);
   current = { route, state };
   document.title = `${route.title} · Autoencoder Lab`;
@@ -89,7 +91,9 @@ function turnPage(event) {
   if (!by || !route || isTyping || isEmbedded || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
   const next = ROUTES[ROUTES.indexOf(route) + by];
-  if (next) location.hash = address(next.id);
+  if (!next) return;
+  turningTo = address(next.id);
+  location.hash = turningTo;
 }
 
 main.replaceChildren();
@@ -101,6 +105,9 @@ if (typeof WebAssembly === 'object' && (await simd())) {
   });
   addEventListener('hashchange', navigate);
   addEventListener('keydown', turnPage);
+  addEventListener('click', ({ target }) => {
+    turningTo = /** @type {Element} */ (target).closest('a')?.hash;
+  });
   navigate();
 } else {
   showProblem(

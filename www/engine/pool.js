@@ -25,7 +25,7 @@ export function pickHost(competes) {
 
 /**
  * Calls one of the engine's free functions.
- * @template {'outline' | 'newSeed' | 'rasterise'} K
+ * @template {'outline' | 'newSeed'} K
  * @param {K} name
  * @param {Parameters<Engine[K]>} args
  * @returns {Promise<ReturnType<Engine[K]>>}

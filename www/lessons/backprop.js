@@ -57,7 +57,7 @@ export default {
     'A digit flows forward through five hidden units to three outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.',
     'Press Step for one digit at a time, or Train for the rest. Then raise the rate until it fails.',
   ],
-  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', '∂·J//∂·w = a δ', 'w ← w − α ∂·J//∂·w'],
+  formula: ['δ_l = ( W_l+1^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', '∂·J//∂·w = a δ', 'w ← w − α ∂·J//∂·w'],
   controls: {
     rate: {
       kind: 'slider',
@@ -102,6 +102,6 @@ export default {
     const result = `At rate ${made.rate} the network misread ${scoreText(score)} of the test digits, where guessing misreads about ${percent(guessing, 0)}.`;
     if (score.error < guessing / 4)
       return `${result} It learnt. Raise the rate to find where the steps start to overshoot.`;
-    return `${result} It failed: ${made.rate > 0.1 ? 'each step overshoots, and saturated units then pass no gradient' : 'the steps were too small to get there in time'}.`;
+    return `${result} It failed: ${made.rate > 0.1 ? 'the steps were too large. Look for hidden units stuck at 0 or 1, whose δ is nearly zero' : 'the steps were too small to get there in time'}.`;
   },
 };

@@ -26,7 +26,7 @@ export default {
     'On its way down, the error is multiplied at every layer by the weights and by the sigmoid’s slope, which is at most ¼. With small weights it fades, and the first layers learn nothing. With large weights the units saturate, and the gradient that arrives is noise.',
     'Pre-training starts the weights somewhere useful instead.',
   ],
-  formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', 'f ′ = f ( 1 − f ) ≤ 1//4'],
+  formula: ['δ_l = ( W_l+1^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', 'f ′ = f ( 1 − f ) ≤ 1//4'],
   controls: {
     depth: { kind: 'slider', label: 'Hidden layers', options: numbers([2, 3, 4, 6, 8, 10]), initial: 6 },
   },

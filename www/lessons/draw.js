@@ -1,5 +1,6 @@
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing } from 'lit/html.js';
+import { runButtons } from '../app/frame.js';
 import { percent, scoreText } from '../widgets/format.js';
 import { card, columns, keyFigures, note, table } from '../widgets/layout.js';
 import { hasLine, pad } from '../widgets/pad.js';
@@ -21,7 +22,8 @@ function scene({ settings, display: { strokes, example } }) {
   const base = readers().find(({ key, isReady }) => key === settings.model && isReady) ?? SHIPPED;
   const tuned = tunedRun(base.model);
   const isTuned = tuned?.state === 'done';
-  const name = isTuned ? `${base.name}, corrected` : base.name;
+  const standIn = base.key === settings.model ? '' : ', until the model that you chose has been trained';
+  const name = `${base.name}${isTuned ? ', corrected' : ''}${standIn}`;
   return { drawn, specimen, base, tuned, name, reading: read(isTuned ? tuned : base.model, specimen) };
 }
 
@@ -71,14 +73,18 @@ function answer(reading, reader, label) {
 
 /** @param {LessonState} state */
 function readersCard(state) {
-  const { specimen, base } = scene(state);
-  const rows = readers().map(({ key, name, model, isReady }) => {
-    const reading = isReady ? read(model, specimen) : undefined;
-    return [
-      html`<label class="pick"><input type="radio" name="reader" .checked=${key === base.key} ?disabled=${!isReady} @change=${() => state.set({ model: key })} />${name}</label>`,
-      isReady ? html`<b>${reading?.digit}</b>${reading?.sure === false ? '?' : ''}` : 'still pre-training',
-      percent(reading?.probabilities[reading.digit], 0),
-    ];
+  const { specimen, base, tuned, reading: corrected } = scene(state);
+  /** @param {Reading | undefined} reading */
+  const cells = (reading) => [
+    html`<b>${reading?.digit}</b>${reading?.sure === false ? '?' : ''}`,
+    percent(reading?.probabilities[reading.digit], 0),
+  ];
+  const rows = readers().flatMap(({ key, name, model, isReady }) => {
+    const pick = html`<label class="pick"><input type="radio" name="reader" .checked=${key === base.key} ?disabled=${!isReady} @change=${() => state.set({ model: key })} />${name}</label>`;
+    const own = [pick, ...(isReady ? cells(read(model, specimen)) : ['still pre-training', ''])];
+    return key === base.key && tuned?.state === 'done'
+      ? [own, ['↳ with your corrections', ...cells(corrected)]]
+      : [own];
   });
   return card('Readers, side by side', table(['Use', 'Answer', 'Probability'], rows), {
     isPicture: false,
@@ -116,7 +122,7 @@ export default {
     const caption = 'A smaller network, from 10,000 digits and the simulated pen, in a few seconds.';
     return columns(
       html`<div class="stack">${insideCard(reading, base.model)}${readersCard(state)}</div>`,
-      html`<div class="stack">${damageCard(state, reading?.input)}${card('Train your own', own, { isPicture: false, caption })}</div>`,
+      html`<div class="stack">${damageCard(state, reading?.input)}${card('Train your own', own, { isPicture: false, caption, tools: runButtons(state) })}</div>`,
     );
   },
 };

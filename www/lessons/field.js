@@ -105,11 +105,15 @@ function planeCard(state) {
     const isNew = points.every(([u, v]) => Math.hypot(x - u, y - v) > LEAST_GAP);
     if (isPressed && isNew && points.length < MAX_POINTS) state.set({ points: write([...points, [x, y]]) });
   }
-  return chartCard(
-    'Two dimensions',
-    { ...squareAxes(-EDGE, EDGE), marks, onPoint, empty: 'Draw some points' },
-    'Draw on it to add points. Long arrows are shortened to fit.',
-  );
+  const { isDrawing } = state.display;
+  const toggle = html`<label class="pick"><input type="checkbox" .checked=${isDrawing} @change=${() => state.show({ isDrawing: !isDrawing })} />Draw on it to add points</label>`;
+  const chart = {
+    ...squareAxes(-EDGE, EDGE),
+    marks,
+    empty: 'Draw some points',
+    ...(isDrawing && { onPoint, holdsTouch: true }),
+  };
+  return chartCard('Two dimensions', chart, [toggle, 'Long arrows are shortened to fit.']);
 }
 
 /** @type {Lesson} */
@@ -117,7 +121,7 @@ export default {
   question: 'What does a denoiser know about the data?',
   text: [
     'To undo noise, the best guess moves a point back to where data is likely. So the arrows r(x) − x point uphill on the data’s density p, blurred by the noise. The autoencoder has learnt the shape of the data.',
-    'The thesis’s Theorem 1 says that small noise acts like a penalty on the slope of r. The two agree only when σ is small beside the spread of the data.',
+    'The thesis’s Theorem 1 says that small noise acts like a penalty on the slope of r. The two agree best when σ is small.',
   ],
   formula: ['r ( x ) − x = σ^2 ∇ log p_σ ( x )', 'J ≈ 1//2 ‖ r − x ‖^2 + σ^2//2 ‖ ∂·r//∂·x ‖^2'],
   controls: {
@@ -148,6 +152,8 @@ export default {
       .filter(({ points }) => points.length > 0)
       .map(({ name, points }) => ({ name, recipe: recipe(points, settings) })),
 
+  // Off at first on a touch screen, where a swipe is more likely meant to scroll.
+  display: { isDrawing: !matchMedia('(pointer: coarse)').matches },
   figure: (state) => columns(lineCard(state), planeCard(state)),
   details: ({ runs }) => lossCard(runs),
 

@@ -3,7 +3,7 @@ import { changed } from '../engine/changes.js';
 import { download } from '../engine/downloads.js';
 import { lossCard } from '../widgets/curves.js';
 import { liveFilters, scalingChoice, WEIGHT_KEY } from '../widgets/filters.js';
-import { compare, fixed, scoreText } from '../widgets/format.js';
+import { compare, fixed, scoreText, smoothnessChange } from '../widgets/format.js';
 import { choice, numbers } from '../widgets/inputs.js';
 import { bySize, card, columns, note, panels, seriesColor, swatch, table } from '../widgets/layout.js';
 import { restorationStrips } from '../widgets/restorations.js';
@@ -124,16 +124,12 @@ function conclude({ runs }) {
   if (before === undefined || after === undefined || !plain || !noisy) return undefined;
   if (low === high)
     return `The filters have a smoothness of ${fixed(after)}. Add a second level to compare it with.`;
-  const look =
-    Math.abs(after - before) < 0.03
-      ? 'no clear difference to the filters'
-      : `the filters ${after > before ? 'smoother' : 'rougher'}`;
   const restoring = compare(noisy, plain, {
     lower: 'better',
     higher: 'worse',
     same: 'with no clear difference',
   });
-  return `Going from ${low.name} to ${high.name} made ${look} (${fixed(before)} to ${fixed(after)}), and corrupted digits were restored ${restoring} (error ${scoreText(plain)} to ${scoreText(noisy)}). On clean digits the error went from ${scoreText(low.score)} to ${scoreText(high.score)}.`;
+  return `Going from ${low.name} to ${high.name} gave ${smoothnessChange(before, after)} (${fixed(before)} to ${fixed(after)}), and corrupted digits were restored ${restoring} (error ${scoreText(plain)} to ${scoreText(noisy)}). On clean digits the error went from ${scoreText(low.score)} to ${scoreText(high.score)}.`;
 }
 
 /** @type {Lesson} */

@@ -50,7 +50,7 @@ function knobs(state) {
         ${PRESET_NAMES.map((name) => html`<option .selected=${live(name === current)}>${name}</option>`)}
       </select>
     </label>
-    ${recipe ? recipeForm({ recipe, ...checked(state.settings.recipe), set }) : note('The form returns when the JSON is valid.')}
+    ${recipe ? recipeForm({ recipe, ...checked(state.settings.recipe), set }) : note('The form returns when the JSON is a recipe.')}
     <div class="form">${sweepForm(state)}</div>`;
 }
 
@@ -123,6 +123,7 @@ export default {
     values: { kind: 'text', initial: '' },
   },
   knobs,
+  hasOwnSeed: true,
   runs(settings) {
     const sweep = sweepRuns(settings);
     return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];

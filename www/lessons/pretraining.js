@@ -33,7 +33,7 @@ export default {
   text: [
     'The same network of three sigmoid layers starts from random weights, from plain autoencoders, or from denoising ones, which see 10,000 unlabelled digits. Then only a few labels are handed out.',
     'To be fair, every run gets the same number of fine-tuning updates, and each start has its own rate, chosen on validation digits. Three seeds show how much is luck.',
-    'With all 60,000 labels and modern units, the gain shrinks to within the noise. It matters when labels are scarce.',
+    'Expect the gain to shrink as labels grow. The next lesson has the same comparison with 50,000 of them.',
   ],
   formula: ['θ_0 = argmin L ( x , r ( x~ ) )', 'θ ← θ − α ∇ J_labels'],
   controls: {

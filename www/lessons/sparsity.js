@@ -1,5 +1,5 @@
 import { liveFilters, WEIGHT_KEY } from '../widgets/filters.js';
-import { fixed, scoreText } from '../widgets/format.js';
+import { fixed, scoreText, smoothnessChange } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
 import { bySize, card, columns, panels, seriesColor, table } from '../widgets/layout.js';
 import { chartCard } from '../widgets/plot.js';
@@ -116,7 +116,7 @@ export default {
     const [free, held] = runs.map((run) => run.exactly('activity', [1])?.mean);
     if (plain === undefined || kl === undefined || top === undefined || held === undefined) return undefined;
     const look = (/** @type {number} */ smoothness) =>
-      `${Math.abs(smoothness - plain) < 0.03 ? 'no clear difference' : smoothness > plain ? 'smoother filters' : 'rougher filters'} (${fixed(smoothness)})`;
+      `${smoothnessChange(plain, smoothness)} (${fixed(smoothness)})`;
     return `With no penalty the error was ${scoreText(runs[0].score)} and the filters had a smoothness of ${fixed(plain)}. The KL penalty moved the mean activation from ${fixed(free)} to ${fixed(held, 3)}, for a target of ${made.rho}, and gave ${look(kl)}. Keeping ${made.k} units gave ${look(top)}.`;
   },
 };

@@ -1,7 +1,7 @@
 import { html } from 'lit/html.js';
 import reproduction from '../results/reproduction.json';
 import { errorCard } from '../widgets/curves.js';
-import { compare, duration, percent, scoreText, UNKNOWN, whole } from '../widgets/format.js';
+import { compare, duration, percent, scoreText, whole } from '../widgets/format.js';
 import { card, columns, keyFigures, note, seriesColor, table } from '../widgets/layout.js';
 import { chartCard } from '../widgets/plot.js';
 import { stackDiagram } from '../widgets/stack.js';
@@ -22,15 +22,17 @@ const MODELS = [
   {
     name: 'Control',
     full: 'thesis-control',
-    recipe: vary(withoutPretraining(STACKED), { init: { scale: 1 }, finetune: { rate: 1 } }),
+    recipe: vary(withoutPretraining(STACKED), { init: { scale: 1 } }),
   },
 ];
 
 /** @param {LessonState} state */
-function resultsCard({ runs, made }) {
+function resultsCard({ runs, made, display }) {
+  const scores =
+    made.run !== 'fast' && runs[0].hasStarted ? runs.map((run) => run.score) : display.classScores;
   const rows = MODELS.map(({ name, full, published }, index) => {
     const ours = RESULTS[full]?.runs[0];
-    const live = made.run === 'fast' ? UNKNOWN : scoreText(runs[index].score);
+    const live = scoreText(scores[index]);
     return [
       name,
       html`<b>${live}</b>`,
@@ -43,7 +45,7 @@ function resultsCard({ runs, made }) {
     table(['Model', 'Live, class size', 'Ours, full size (precomputed)', 'Thesis (published)'], rows),
     {
       caption:
-        'Class size is 10,000 digits and, for the deep networks, 256 units a layer. Full size is 50,000 and 1,000. The control is the stacked network without its pre-training.',
+        'Class size is 10,000 digits and, for the deep networks, 256 units a layer. Full size is 50,000 and 1,000. The control is the stacked network without its pre-training; at class size it has its own starting scale, chosen on validation digits.',
     },
   );
 }
@@ -72,22 +74,28 @@ export default {
   question: 'Does the thesis’s result hold, and can we beat it?',
   text: [
     'Table 5.1 ranks three models and credits the winner to its pre-training. But the winner is also deeper and wider. The fair test is the same deep network from a random start, which the thesis did not run. We do.',
-    'With 10,000 test digits, errors this small are uncertain by about 0.12 points, so mind small gaps.',
+    'Mind small gaps. On 10,000 test digits an error e of 1.5% has a standard error of 0.12 points, and two such models must differ by about 0.35 to be clearly apart.',
   ],
   formula: ['SE^2 = e·(·1·−·e·)//n'],
   controls: { run: { kind: 'text', initial: 'class' } },
   knobs(state) {
-    const start = (/** @type {string} */ run) => () => {
-      state.set({ run });
+    function beat() {
+      state.show({ classScores: state.runs.map((run) => run.score) });
+      state.set({ run: 'fast' });
       state.train();
-    };
+    }
+    function back() {
+      state.set({ run: 'class' });
+      state.reset();
+    }
     return state.settings.run === 'fast'
-      ? html`<button @click=${start('class')}>Back to the four models</button>`
+      ? html`<button @click=${back}>Back to the four models</button>`
       : [
-          html`<button class="primary" @click=${start('fast')}>Beat 1.322% live</button>`,
+          html`<button @click=${beat}>Beat 1.322% live</button>`,
           note('A modern stack on the thesis’s 50,000 digits, with no distortion. It downloads 8 MB.'),
         ];
   },
+  display: { classScores: [] },
   runs: ({ run }) => (run === 'fast' ? [{ name: 'Modern stack', recipe: preset('fast') }] : MODELS),
 
   figure(state) {
@@ -119,6 +127,6 @@ export default {
       higher: 'did worse than',
       same: 'showed no clear difference from',
     };
-    return `At class size, one hidden layer (${scoreText(network)}) ${compare(network, first, words)} logistic regression (${scoreText(first)}), and the pre-trained stack (${scoreText(stacked)}) ${compare(stacked, network, words)} one hidden layer. The stack ${compare(stacked, control, words)} its control (${scoreText(control)}), and that gap is what pre-training is worth here.`;
+    return `At class size, one hidden layer (${scoreText(network)}) ${compare(network, first, words)} logistic regression (${scoreText(first)}), and the pre-trained stack (${scoreText(stacked)}) ${compare(stacked, network, words)} one hidden layer. The stack ${compare(stacked, control, words)} its control (${scoreText(control)}), which had no pre-training.`;
   },
 };

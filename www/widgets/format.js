@@ -45,3 +45,9 @@ export function compare(a, b, { lower, higher, same }) {
   if (Math.abs(a.error - b.error) <= 2 * Math.hypot(a.standard_error, b.standard_error)) return same;
   return a.error < b.error ? lower : higher;
 }
+
+/** Whether filters became smoother. Seeds alone move the measure by about 0.01. @param {number} before @param {number} after */
+export function smoothnessChange(before, after) {
+  if (Math.abs(after - before) < 0.03) return 'no clear difference in the filters';
+  return after > before ? 'smoother filters' : 'rougher filters';
+}

@@ -17,7 +17,7 @@ function confusionCard(mistakes, labels) {
   /** @param {number} truth @param {number} answer */
   function cell(truth, answer) {
     const count = mistakes?.confusion[truth][answer] ?? 0;
-    return html`<td class=${truth === answer ? 'right' : ''} style=${styleMap({ '--heat': count / most })}>${count || ''}</td>`;
+    return html`<td class=${mistakes && truth === answer ? 'right' : ''} style=${styleMap({ '--heat': count / most })}>${count || ''}</td>`;
   }
   const matrix = html`<table class="confusion">
     <thead><tr><th scope="col"><span class="visually-hidden">True digit</span></th>${labels.map((label) => html`<th scope="col">${label}</th>`)}</tr></thead>

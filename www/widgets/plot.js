@@ -13,6 +13,7 @@ import { saveCsv } from './save.js';
  * @property {Axis} y
  * @property {Mark[]} marks
  * @property {'tall' | 'square'} [shape]
+ * @property {boolean} [holdsTouch] a finger draws on it, and does not scroll the page
  * @property {string} [empty] what to say while there are no points
  * @property {(point: [number, number], isPressed: boolean) => void} [onPoint] for a pointer, or the arrow keys and Space
  */
@@ -167,7 +168,7 @@ export function legend(marks) {
 /** @param {Chart} chart */
 export function plot(chart) {
   const keys = chart.onPoint ? '. Arrow keys move a cursor, and Space presses.' : '';
-  return html`<data-plot class=${chart.shape ?? ''} role=${chart.onPoint ? 'application' : 'img'}
+  return html`<data-plot class="${chart.shape ?? ''} ${chart.holdsTouch ? 'holds-touch' : ''}" role=${chart.onPoint ? 'application' : 'img'}
     tabindex=${chart.onPoint ? 0 : nothing} aria-label="${chart.y.label} against ${chart.x.label}${keys}" .chart=${chart}></data-plot>`;
 }
 

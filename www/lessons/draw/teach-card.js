@@ -8,6 +8,9 @@ import { addCorrection, corrections, MAX_CORRECTIONS, removeCorrections } from '
 /** @import { Drawing } from '../../engine/wasm/simd/sdae.js' */
 /** @import { Correction } from './corrections.js' */
 
+/** A new style costs less MNIST error than this. A label that contradicts MNIST costs more. */
+const FAIR_COST = 0.003;
+
 /** @param {Correction} correction */
 const thumbnail = (correction) =>
   html`<button class="correction" aria-label="Remove your ${correction.label}" @click=${() => removeCorrections([correction])}>
@@ -18,12 +21,17 @@ const thumbnail = (correction) =>
 /** @param {Run | undefined} tuned */
 function progress(tuned) {
   if (corrections.list.length === 0)
-    return 'The model learns your digits mixed with MNIST, so that it forgets nothing.';
+    return 'The model learns your digits mixed with MNIST, so that it keeps what it knows.';
   if (tuned?.failure)
     return html`${tuned.failure} ${tuned.canRetry ? quietButton('Retry', () => tuned.retry()) : nothing}`;
   if (tuned?.state !== 'done')
     return tuned ? 'Learning your digits…' : 'They will be learnt when the model is ready.';
-  return `Learnt. The MNIST test error is now ${scoreText(tuned.score)}.`;
+  const before = tuned.history.measurements[0].test;
+  const change = `The MNIST test error went from ${scoreText(before)} to ${scoreText(tuned.score)}.`;
+  const isCostly = (tuned.score?.error ?? 0) - (before?.error ?? 0) > FAIR_COST;
+  return isCostly
+    ? html`<b class="warning">${change} One of your drawings may look just like another digit: remove it to undo that.</b>`
+    : `Learnt. ${change}`;
 }
 
 /** @param {Drawing | undefined} strokes what is on the pad, if it was drawn @param {Run | undefined} tuned */

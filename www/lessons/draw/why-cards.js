@@ -110,6 +110,9 @@ export function damageCard(state, input) {
         ${isDamaged ? quietButton('Undo the damage', () => state.show({ noise: 0, erased: NOTHING_ERASED })) : nothing}
       </div>`,
     ],
-    { caption: 'The two autoencoders of the denoising lesson, precomputed.' },
+    {
+      caption:
+        'Draw a digit, then add noise or rub it. The two autoencoders of the denoising lesson (precomputed) try to repair it.',
+    },
   );
 }

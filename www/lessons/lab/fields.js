@@ -3,6 +3,8 @@
 /** A number, a yes or no, a list, or one of some words. @typedef {'number' | 'flag' | 'list' | string[]} Kind */
 /** @typedef {Record<string, Kind>} Fields */
 
+/** Well over the engine's limit, so that the form can show that refusal and undo it. */
+const MAX_FORM_LAYERS = 30;
 const ACTIVATIONS = ['sigmoid', 'tanh', 'relu', 'linear'];
 
 /** @param {string} prefix @param {Fields} fields @returns {Fields} */
@@ -41,6 +43,7 @@ export const LAYER = {
   ...under('sparsity', numbers('target', 'weight')),
   ...under('top_k', numbers('k', 'start', 'test')),
   jacobian: 'number',
+  rate: 'number',
 };
 
 /** @param {string[]} optimizer @returns {Fields} */
@@ -97,7 +100,10 @@ export function withValue(part, path, value) {
 export function parseRecipe(text) {
   try {
     const recipe = JSON.parse(text);
-    return recipe?.constructor === Object && Array.isArray(recipe.layers ?? []) ? recipe : undefined;
+    const layers = recipe?.layers ?? [];
+    return recipe?.constructor === Object && Array.isArray(layers) && layers.length <= MAX_FORM_LAYERS
+      ? recipe
+      : undefined;
   } catch {
     return undefined;
   }

@@ -56,6 +56,9 @@ export function sweepRuns({ recipe: text, sweep, values }) {
 export function sweepForm(state) {
   const { recipe, sweep, values } = state.settings;
   const excess = split(values).length > MAX_VALUES ? ` Only the first ${MAX_VALUES} values are run.` : '';
+  const isIdle = sweep && sweepRuns(state.settings).length === 0;
+  const problem =
+    split(values).length > 0 ? `This recipe has no ${sweep}. Choose another setting` : 'Give some values';
   return html`<details .open=${Boolean(sweep)}>
     <summary>Sweep one setting<span>${sweep || 'off'}</span></summary>
     <label class="field">Setting
@@ -67,6 +70,7 @@ export function sweepForm(state) {
     <label class="field">Values
       <input type="text" placeholder="0.03, 0.1, 0.3" .value=${values} @change=${(/** @type {Event} */ event) => state.set({ values: fieldValue(event) })} />
     </label>
+    ${isIdle ? html`<p class="notice">${problem}; until then Train runs the recipe once.</p>` : ''}
     ${note(`Judged on validation examples. If the recipe has none, 10,000 digits are held out.${excess}`)}
   </details>`;
 }

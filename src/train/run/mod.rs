@@ -1,0 +1,174 @@
+//! The state machine that carries a plan out: stage after stage.
+
+mod report;
+mod watch;
+
+use super::check::{At, RecipeError};
+use super::history::{History, Measurement, State};
+use super::measure::{Evaluation, Verdict};
+use super::plan::{Plan, StageKind};
+use super::start::Splits;
+use super::stopping::EarlyStopping;
+use super::trainer::Trainer;
+use super::{DataSet, Trained};
+use crate::data::Dataset;
+use crate::model::Model;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Part {
+    Validation,
+    Test,
+    CorruptedTest,
+}
+
+enum Phase {
+    Training,
+    Measuring { part: Part, evaluation: Box<Evaluation>, measurement: Measurement },
+    Done,
+    Failed(String),
+}
+
+/// Trains a model a few milliseconds at a time. How the calls are spaced changes nothing.
+pub struct Run {
+    plan: Plan,
+    splits: Splits,
+    model: Model,
+    last_good: Model,
+    phase: Phase,
+    /// The first stage that this run trains itself, and the one it is in.
+    stages: (usize, usize),
+    trainer: Trainer,
+    stopping: Option<EarlyStopping>,
+    history: History,
+    /// Σ loss and Σ examples since the last point of the curve.
+    recent: (f64, usize),
+    last_loss: Option<f64>,
+    updates: u64,
+    examples: u64,
+    verdicts: Vec<Verdict>,
+}
+
+impl Run {
+    /// A run from random weights. Test images can follow later, through [`Self::supply_test`].
+    pub fn new(plan: Plan, images: &Dataset) -> Result<Self, RecipeError> {
+        let model = plan.first_model();
+        Self::starting(plan, images, model, 0)
+    }
+
+    /// A run that skips pre-training and takes the stack of `source`, and its network if it has one.
+    pub fn from_model(plan: Plan, images: &Dataset, source: &Trained) -> Result<Self, RecipeError> {
+        let shapes = |plan: &Plan| {
+            let layers: Vec<_> =
+                plan.recipe.layers.iter().map(|layer| (layer.units, layer.activation)).collect();
+            (plan.width, layers)
+        };
+        At("").require(
+            shapes(&plan) == shapes(&source.plan),
+            "layers",
+            "differ from the starting model's",
+        )?;
+        let has_other_output = (plan.recipe.task(), plan.classes) != (source.model.task, source.plan.classes);
+        let fits = source.model.network.is_empty() || !has_other_output;
+        At("").require(fits, "finetune", "has another task or other classes than the starting model")?;
+        let first = plan.stages.iter().take_while(|stage| stage.kind == StageKind::Pretrain).count();
+        At("").require(
+            first < plan.stages.len(),
+            "recipe",
+            "needs head or finetune to go on from a model",
+        )?;
+        Self::starting(plan, images, source.model.clone(), first)
+    }
+
+    fn starting(plan: Plan, images: &Dataset, mut model: Model, first: usize) -> Result<Self, RecipeError> {
+        let splits = plan.splits(images)?;
+        let (trainer, stopping) = enter(&plan, first, &splits, &mut model);
+        let mut run = Self {
+            last_good: model.clone(),
+            phase: Phase::Training,
+            stages: (first, first),
+            history: History::default(),
+            recent: (0.0, 0),
+            last_loss: None,
+            updates: 0,
+            examples: 0,
+            verdicts: Vec::new(),
+            plan,
+            splits,
+            model,
+            trainer,
+            stopping,
+        };
+        run.record_gradients();
+        Ok(run)
+    }
+
+    pub fn supply_test(&mut self, images: &Dataset) {
+        if self.plan.recipe.data.set == DataSet::Mnist && !images.is_empty() {
+            self.splits.test = Some(self.plan.test_split(images));
+        }
+    }
+
+    pub fn state(&self) -> State {
+        match self.phase {
+            Phase::Training => State::Training,
+            Phase::Measuring { part, .. } if self.split(part).is_none() => State::Waiting,
+            Phase::Measuring { .. } => State::Measuring,
+            Phase::Done => State::Done,
+            Phase::Failed(_) => State::Failed,
+        }
+    }
+
+    /// Does one short piece of work. Returns false if there is none to do: the run is over or waiting.
+    pub fn advance(&mut self) -> bool {
+        match self.state() {
+            State::Training => _ = self.trainer.advance(&mut self.model).map(|update| self.after(update)),
+            State::Measuring => self.measure(),
+            State::Waiting | State::Done | State::Failed => return false,
+        }
+        true
+    }
+
+    /// Works until one more update is done, or none can be.
+    pub fn step(&mut self) {
+        let before = self.updates;
+        while self.updates == before && self.advance() {}
+    }
+
+    /// Updates in this stage, if the validation error does not improve again.
+    fn updates_planned(&self) -> u64 {
+        self.trainer
+            .sizes
+            .updates
+            .min(self.stopping.as_ref().map_or(u64::MAX, EarlyStopping::updates_allowed))
+    }
+
+    /// Moves to the next stage if this one is over.
+    fn go_on(&mut self) {
+        if self.trainer.updates_done < self.updates_planned() {
+            return;
+        }
+        if let Some(best) = self.stopping.as_ref().and_then(EarlyStopping::best) {
+            self.model = best.clone();
+        }
+        if self.stages.1 + 1 == self.plan.stages.len() {
+            self.phase = Phase::Done;
+            self.trainer.release();
+        } else {
+            self.stages.1 += 1;
+            (self.trainer, self.stopping) = enter(&self.plan, self.stages.1, &self.splits, &mut self.model);
+            self.record_gradients();
+        }
+        self.last_good = self.model.clone();
+    }
+}
+
+fn enter(plan: &Plan, index: usize, splits: &Splits, model: &mut Model) -> (Trainer, Option<EarlyStopping>) {
+    let stage = &plan.stages[index];
+    if stage.kind != StageKind::Pretrain && model.network.is_empty() {
+        plan.build_network(model);
+    }
+    let trainer = Trainer::new(plan, stage, splits.of(stage), model);
+    let stopping =
+        stage.settings.patience.map(|patience| EarlyStopping::new(patience, trainer.sizes.updates_an_epoch));
+    (trainer, stopping)
+}

@@ -1,0 +1,146 @@
+//! What a run does between updates: the loss curve, noticing divergence, and measuring on held-out data.
+
+use super::{Part, Phase, Run};
+use crate::data::Split;
+use crate::model::{Task, network};
+use crate::train::history::{GradientSizes, LossPoint, Measurement};
+use crate::train::measure::{Evaluation, Question};
+use crate::train::plan::{Stage, StageKind};
+use crate::train::trainer::{Update, usable};
+
+/// Points on a stage's loss curve. The weights are checked and remembered at each.
+const CURVE_POINTS: u64 = 100;
+/// No useful model has a weight or a loss beyond these, and outputs overflow soon after.
+const WEIGHT_BOUND: f32 = 1e5;
+const LOSS_BOUND: f64 = 1e12;
+/// Examples over which gradient sizes are measured.
+const GRADIENT_EXAMPLES: usize = 100;
+
+impl Run {
+    pub(super) fn after(&mut self, Update { examples, loss }: Update) {
+        self.updates += 1;
+        self.examples += examples as u64;
+        let (done, sizes) = (self.trainer.updates_done, self.trainer.sizes);
+        let ends_epoch = done.is_multiple_of(sizes.updates_an_epoch);
+        if let Some(loss) = loss {
+            if loss.is_nan() || loss.abs() > LOSS_BOUND {
+                return self.diverge("loss");
+            }
+            self.last_loss = Some(loss);
+            self.recent = (self.recent.0 + loss * examples as f64, self.recent.1 + examples);
+        }
+        let is_over = done >= self.updates_planned();
+        // A stage that may stop early can end long before its limit, so it has a point in every epoch.
+        let is_point = match self.stopping {
+            Some(_) => ends_epoch,
+            None => is_nth(done, CURVE_POINTS, sizes.updates),
+        };
+        let times = self.plan.recipe.measure.times as u64;
+        let is_due = ends_epoch
+            && (self.stopping.is_some()
+                || is_nth(done / sizes.updates_an_epoch, times, self.trainer.stage.epochs as u64));
+        if is_point || is_due || is_over {
+            if !self.model.parameters().all(|parameter| parameter.is_within(WEIGHT_BOUND)) {
+                return self.diverge("weights");
+            }
+            self.last_good = self.model.clone();
+            if let (total, count @ 1..) = std::mem::take(&mut self.recent) {
+                let (stage, epoch) = (self.stages.1, self.trainer.epochs_done());
+                self.history.losses.push(LossPoint { stage, epoch, loss: total / count as f64 });
+            }
+        }
+        // Pre-training is measured only when it is the goal.
+        let is_measured = self.trainer.stage.task == self.plan.recipe.task();
+        if is_measured && is_due {
+            self.record_gradients();
+            self.measure_now();
+        } else {
+            self.go_on();
+        }
+    }
+
+    pub(in crate::train) fn measure_now(&mut self) {
+        let (stage, epoch) = (self.stages.1, self.trainer.epochs_done());
+        let first = if self.splits.validation.is_empty() { Part::Test } else { Part::Validation };
+        self.begin(first, Measurement { stage, epoch, ..Measurement::default() });
+    }
+
+    fn diverge(&mut self, what: &str) {
+        let Stage { kind, rate, .. } = self.trainer.stage;
+        self.model = self.last_good.clone();
+        self.phase = Phase::Failed(format!(
+            "Training diverged: the {what} blew up by update {}. The last good weights are kept. Try a {}.rate \
+             under {rate}.",
+            self.trainer.updates_done,
+            kind.field(),
+        ));
+    }
+
+    fn begin(&mut self, part: Part, measurement: Measurement) {
+        let stage = &self.trainer.stage;
+        let depth = if stage.kind == StageKind::Pretrain { stage.frozen + 1 } else { self.model.stack.len() };
+        let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);
+        let question = match stage.task {
+            Task::Classify => Question::Class(stage.loss),
+            Task::Reconstruct => Question::Reconstruction { depth, corruption },
+        };
+        self.phase = Phase::Measuring { part, evaluation: Box::new(Evaluation::new(question)), measurement };
+    }
+
+    pub(super) fn split(&self, part: Part) -> Option<&Split> {
+        if part == Part::Validation { Some(&self.splits.validation) } else { self.splits.test.as_ref() }
+    }
+
+    pub(super) fn measure(&mut self) {
+        let Phase::Measuring { part, mut evaluation, mut measurement } =
+            std::mem::replace(&mut self.phase, Phase::Training)
+        else {
+            unreachable!("only called while measuring");
+        };
+        let split = self.split(part).expect("the run is not waiting");
+        let count = usable(&self.plan, &self.trainer.stage, split.len());
+        let Some(score) = evaluation.advance(&self.model, split, count, self.trainer.sizes.piece) else {
+            self.phase = Phase::Measuring { part, evaluation, measurement };
+            return;
+        };
+        if !score.error.is_finite() {
+            return self.diverge("outputs");
+        }
+        let next = match part {
+            Part::Validation => {
+                measurement.validation = Some(score);
+                let (done, model) = (self.trainer.updates_done, &self.model);
+                let is_kept =
+                    self.stopping.as_mut().is_none_or(|rule| rule.observe(score.error, done, model));
+                is_kept.then_some(Part::Test)
+            }
+            Part::Test => {
+                (measurement.test, self.verdicts) = (Some(score), evaluation.verdicts);
+                self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest)
+            }
+            Part::CorruptedTest => {
+                measurement.corrupted = Some(score);
+                None
+            }
+        };
+        if let Some(part) = next {
+            return self.begin(part, measurement);
+        }
+        self.history.measurements.push(measurement);
+        self.go_on();
+    }
+
+    pub(super) fn record_gradients(&mut self) {
+        if self.trainer.stage.kind == StageKind::Finetune {
+            let (loss, epoch) = (self.trainer.stage.loss, self.trainer.epochs_done());
+            let batch = self.trainer.upcoming(GRADIENT_EXAMPLES.min(self.trainer.sizes.piece));
+            let sizes = network::gradient_sizes(&self.model.network, loss, batch);
+            self.history.gradients.push(GradientSizes { epoch, sizes });
+        }
+    }
+}
+
+/// Whether step `done` of `total` completes one of `parts` equal parts. The last step always does.
+fn is_nth(done: u64, parts: u64, total: u64) -> bool {
+    done * parts / total > (done - 1) * parts / total
+}

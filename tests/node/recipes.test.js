@@ -1,0 +1,57 @@
+import assert from 'node:assert/strict';
+import { readFileSync } from 'node:fs';
+import { test } from 'node:test';
+import { engine } from '../../node/engine.js';
+import { presetNames, readPreset } from '../../node/presets.js';
+import { resultsTable } from '../../scripts/results-table.js';
+import { DATA, LAYER, OTHERS, STAGES, under, withValue } from '../../www/lessons/lab/fields.js';
+
+const text = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
+const filled = (recipe) => JSON.parse(engine.outline(recipe).recipe);
+
+/** Every field's path, as the engine lists them when it is given one that it does not know. */
+function engineFields(prefix = '') {
+  try {
+    engine.outline(JSON.stringify(withValue({ layers: [] }, `${prefix}?`, 1)));
+  } catch ({ message }) {
+    if (!message.includes('unknown field `?`')) return [prefix.slice(0, -1)];
+    const names = [...message.split('expected')[1].matchAll(/`(\w+)`/g)].map(([, name]) => name);
+    return names.flatMap((name) => engineFields(`${prefix}${name === 'layers' ? 'layers.0' : name}.`));
+  }
+}
+
+test('the Lab’s form and the reference have every field of a recipe', () => {
+  const fields = engineFields();
+  assert.ok(fields.includes('layers.0.top_k.start'));
+  const groups = [
+    OTHERS,
+    under('data', DATA),
+    under('layers.0', LAYER),
+    ...Object.entries(STAGES).map(([name, own]) => under(name, own)),
+  ];
+  const alwaysRefused = /^pretrain\.(corruption|task|loss|smoothing|patience)|^head\.task/;
+  assert.deepEqual(
+    groups.flatMap(Object.keys).sort(),
+    fields.filter((path) => !alwaysRefused.test(path)).sort(),
+  );
+  const reference = text('docs/recipes.md');
+  assert.deepEqual(
+    fields.filter((path) => !new RegExp(`[\`.]${path.split('.').at(-1)}\``).test(reference)),
+    [],
+  );
+});
+
+test('every preset is valid and listed in the reference', () => {
+  for (const name of presetNames()) {
+    assert.ok(engine.outline(readPreset(name)).stages.length > 0, name);
+    assert.ok(text('docs/recipes.md').includes(`\`${name}\``), name);
+  }
+});
+
+test('the recorded results are those of the presets as they stand, and the docs quote them', () => {
+  const results = JSON.parse(text('www/results/reproduction.json'));
+  assert.equal(Object.keys(results).length, 8);
+  for (const [name, { recipe }] of Object.entries(results))
+    assert.deepEqual(recipe, filled(readPreset(name)), name);
+  assert.ok(text('docs/results.md').includes(resultsTable(results)));
+});
