@@ -2,7 +2,7 @@
 //!
 //! X is B × O and W is I × O. Each function fills one panel of the result: 32 rows of W, from `first`.
 
-use super::lanes::{LANES, Lanes, madd, sum_each};
+use super::lanes::{LANES, Lanes, madd, sum_each, touch};
 use super::panels::{Panels, Strip, VECTORS, WIDTH};
 
 /// Every element, in tiles of four rows of W by two of X.
@@ -17,8 +17,12 @@ pub(super) fn all(x: &Panels, w: &Panels, first: usize, out: &mut [Strip]) {
         for example in (0..examples).step_by(2) {
             let mut sums = [[Lanes::ZERO; LANES]; 2];
             let mut x_panel = x.strips()[example..].as_ptr().cast::<Lanes>();
+            // Each pair of examples fetches one more cache line of the next four rows.
+            let ahead = if row + LANES < rows { LANES * VECTORS + example / 2 % 8 * 4 } else { 0 };
             let mut w_panel = w.strips()[row..].as_ptr().cast::<Lanes>();
             for _ in 0..columns.div_ceil(WIDTH) {
+                // SAFETY: `ahead` stays within this panel's rows, padding included.
+                unsafe { touch(w_panel.add(ahead).cast()) };
                 for v in 0..vectors {
                     // SAFETY: both have this many panels, with rows padded to a multiple of four.
                     let (xs, ws): ([Lanes; 2], [Lanes; LANES]) =
