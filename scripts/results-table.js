@@ -35,5 +35,5 @@ export function resultsTable(results) {
     ].join(' | ');
   });
   const heading = 'preset | test error | thesis | tutorial | mistakes, by seed | last epoch | CPU time';
-  return [heading, heading.replace(/[^|]+/g, '---'), ...rows].map((row) => `| ${row} |`).join('\n');
+  return [heading, heading.replace(/[^|]+/g, ' --- ').trim(), ...rows].map((row) => `| ${row} |`).join('\n');
 }

@@ -2,7 +2,7 @@
 import { readdirSync } from 'node:fs';
 import { chromium, findChromium } from './browsers.js';
 import { buildSite } from './build.js';
-import { installComponent, WASM_TARGET } from './setup.js';
+import { installComponent, installPackages, WASM_TARGET } from './setup.js';
 import { fromRoot, run, runPackage } from './shell.js';
 import { runSteps } from './steps.js';
 import { BUILDS, cargoEnv } from './wasm.js';
@@ -23,7 +23,9 @@ await runSteps({
   build: buildSite,
   lint: () => runPackage('@biomejs/biome/bin/biome', ['check', '--error-on-warnings']),
   types() {
-    for (const project of ['tsconfig.json', 'tsconfig.node.json'])
+    // The benchmark is checked against its peers' types.
+    installPackages(fromRoot('benches'));
+    for (const project of ['tsconfig.json', 'tsconfig.node.json', 'benches'])
       runPackage('typescript/bin/tsc', ['-p', project]);
   },
   native: () => run('cargo', ['test']),

@@ -1,4 +1,4 @@
-//! Refuses a recipe that is malformed, over a limit or senseless, by the name of the field at fault.
+//! Refuses a recipe that is over a limit or senseless, by the name of the field at fault.
 
 use std::fmt::Display;
 use std::ops::RangeInclusive;
@@ -8,7 +8,6 @@ use super::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, Training};
 use crate::data::{Corruption, Distortion, Noise};
 use crate::model::{Activation, Task};
 
-const MAX_RECIPE_BYTES: usize = 1_000_000;
 const MAX_LAYERS: usize = 12;
 const MAX_UNITS: usize = 10_000;
 const MAX_WEIGHTS: usize = 25_000_000;
@@ -26,43 +25,6 @@ pub struct RecipeError {
 }
 
 pub(super) type Checked = Result<(), RecipeError>;
-
-impl Recipe {
-    /// Reads JSON. [`super::Plan::new`] checks what the values mean.
-    pub fn parse(json: &str) -> Result<Self, RecipeError> {
-        At("").require(json.len() <= MAX_RECIPE_BYTES, "recipe", "is over the limit of 1 MB")?;
-        let explain = |field: String, error: serde_json::Error| {
-            let (field, preface) = match error.is_data() {
-                true if field != "." => (field, ""),
-                true => ("recipe".into(), ""),
-                false => ("recipe".into(), "is not valid JSON: "),
-            };
-            // The field's name says where a value is wrong, even in JSON that was made by a form.
-            let position = format!(" at line {} column {}", error.line(), error.column());
-            let message =
-                if error.is_data() { error.to_string().replace(&position, "") } else { error.to_string() };
-            let whole = ["usize", "u32"].map(|name| (name, "a whole number, 0 or more"));
-            let problem = (whole.into_iter().chain([
-                ("u8", "a class from 0 to 99"),
-                ("f32", "a number"),
-                ("a sequence", "a list"),
-            ]))
-            .fold(format!("{preface}{message}"), |text, (name, words)| {
-                text.replace(&format!("expected {name}"), &format!("expected {words}"))
-            });
-            RecipeError { field, problem }
-        };
-        let mut reader = serde_json::Deserializer::from_str(json);
-        let recipe = serde_path_to_error::deserialize(&mut reader)
-            .map_err(|error| explain(error.path().to_string(), error.into_inner()))?;
-        reader.end().map_err(|error| explain(String::new(), error))?;
-        Ok(recipe)
-    }
-
-    pub fn to_json(&self) -> String {
-        serde_json::to_string(self).expect("a recipe is plain data")
-    }
-}
 
 /// The path of the object whose fields are being checked.
 #[derive(Clone, Copy)]

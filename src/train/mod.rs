@@ -6,6 +6,7 @@ mod cost;
 mod feed;
 mod file;
 mod history;
+mod json;
 mod measure;
 mod plan;
 mod recipe;

@@ -130,6 +130,9 @@ impl Dice {
         if self.one_in(2) {
             layer["tied"] = json!(self.one_in(4));
         }
+        if activation == "tanh" {
+            layer["rate"] = json!(0.005);
+        }
         if !self.one_in(3) {
             layer["corruption"] = self.corruption(has_unit_inputs);
         }

@@ -272,6 +272,13 @@ impl Reference {
         let (epochs, size) = (settings.epochs.unwrap(), settings.batch.unwrap());
         let used = self.usable(examples.len(), size);
         let total = epochs * used.div_ceil(size);
+        let own_rate = self
+            .recipe
+            .layers
+            .get(frozen)
+            .filter(|_| kind == StageKind::Pretrain)
+            .and_then(|layer| layer.rate);
+        let settings = &Training { rate: own_rate.or(settings.rate), ..settings.clone() };
         let mut descent = Descent { settings, total, done: 0, moments: Vec::new(), largest_gradient: 0.0 };
         for epoch in 0..epochs {
             let mut order: Vec<usize> = (0..examples.len()).collect();

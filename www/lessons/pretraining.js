@@ -31,7 +31,7 @@ const middle = (sorted) => sorted[Math.floor(sorted.length / 2)];
 export default {
   question: 'Does pre-training really help?',
   text: [
-    'The same network of three sigmoid layers starts from random weights, from plain autoencoders, or from denoising ones, which see 10,000 unlabelled digits. Then only a few labels are handed out.',
+    'The same network of three sigmoid layers starts from random weights, from plain autoencoders, or from denoising ones, which see up to 10,000 unlabelled digits. Then only a few labels are handed out.',
     'To be fair, every run gets the same number of fine-tuning updates, and each start has its own rate, chosen on validation digits. Three seeds show how much is luck.',
     'Expect the gain to shrink as labels grow. The next lesson has the same comparison with 50,000 of them.',
   ],

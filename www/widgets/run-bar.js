@@ -40,8 +40,7 @@ const button = (name, label, isEnabled, act) =>
 function position({ runs, state }) {
   const examples = runs.reduce((sum, run) => sum + (run.progress?.examples ?? 0), 0);
   const seconds = runs.reduce((sum, run) => sum + run.seconds, 0);
-  if (state === 'done')
-    return `${whole(examples)} examples, ${whole(examples / seconds)} per second per core`;
+  if (state === 'done') return `${whole(examples)} examples, ${whole(examples / seconds)}/s per core`;
   const { progress, stage, outline } = runs.find((run) => !run.isOver) ?? runs[0];
   if (!progress?.updates || !stage || !outline) return '';
   if (progress.state === 'waiting') return 'waiting for the test images';

@@ -112,7 +112,7 @@ export function damageCard(state, input) {
     ],
     {
       caption:
-        'Draw a digit, then add noise or rub it. The two autoencoders of the denoising lesson (precomputed) try to repair it.',
+        'Draw a digit, then add noise or rub it. The two autoencoders of the denoising lesson (precomputed) try to repair it. The 20% one has only met scattered noise, so a hole is hard for both.',
     },
   );
 }
