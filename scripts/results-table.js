@@ -4,14 +4,14 @@
 
 /** The rows in order, each with what the thesis published and what the tutorial that it ran did. */
 const PUBLISHED = {
-  'thesis-logistic': '7.501% | 7.490%',
-  'thesis-network': '1.650% | 1.65%',
-  'thesis-stacked': '1.322% | 1.30%',
-  'thesis-control': ' | ',
-  classic: ' | ',
-  quick: ' | ',
-  fast: ' | ',
-  best: ' | ',
+  'thesis-logistic': ['7.501%', '7.490%'],
+  'thesis-network': ['1.650%', '1.65%'],
+  'thesis-stacked': ['1.322%', '1.30%'],
+  'thesis-control': ['', ''],
+  classic: ['', ''],
+  quick: ['', ''],
+  fast: ['', ''],
+  best: ['', ''],
 };
 
 /** @param {number[]} values */
@@ -25,15 +25,30 @@ export function resultsTable(results) {
     const [{ test_images, best_epoch, stopped_epoch }] = runs;
     const errors = runs.map((run) => run.test_errors);
     const seconds = mean(runs.map((run) => run.cpu_seconds));
-    return [
+    const cells = [
       `\`${name}\``,
       `**${((100 * mean(errors)) / test_images).toFixed(3)}%**`,
-      published,
+      ...published,
       `${errors.join(', ')} of ${test_images.toLocaleString('en')}`,
       name.startsWith('thesis') ? `${stopped_epoch} (best ${best_epoch})` : stopped_epoch,
       seconds < 300 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`,
-    ].join(' | ');
+    ];
+    return [cells.map(String)];
   });
-  const heading = 'preset | test error | thesis | tutorial | mistakes, by seed | last epoch | CPU time';
-  return [heading, heading.replace(/[^|]+/g, ' --- ').trim(), ...rows].map((row) => `| ${row} |`).join('\n');
+  const heading = [
+    'preset',
+    'test error',
+    'thesis',
+    'tutorial',
+    'mistakes, by seed',
+    'last epoch',
+    'CPU time',
+  ];
+  // Aligned as the formatter aligns it.
+  const widths = heading.map((title, column) =>
+    Math.max(title.length, ...rows.map((row) => row[column].length)),
+  );
+  return [heading, widths.map((width) => '-'.repeat(width)), ...rows]
+    .map((row) => `| ${row.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`)
+    .join('\n');
 }

@@ -66,6 +66,6 @@ export async function reproduce(name, seeds) {
   writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
   writeFileSync(
     DOCS,
-    readFileSync(DOCS, 'utf8').replace(/^\| preset \| test error.*(\n\|.*)*/m, resultsTable(results)),
+    readFileSync(DOCS, 'utf8').replace(/^\| preset +\| test error.*(\n\|.*)*/m, resultsTable(results)),
   );
 }
