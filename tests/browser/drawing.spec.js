@@ -254,6 +254,24 @@ test('the stack reads the pad while it trains, beside the shipped model and one 
   expect(await testError(page)).toBeLessThan(1.9);
 });
 
+test('corrections stored in format 1 still open, and work where storage is denied', async ({ page }) => {
+  await page.addInitScript(() => {
+    localStorage['sdae-lab/corrections/1'] =
+      '[{"id":0.5,"label":7,"strokes":[[[0.25,0.2],[0.5,0.85],[0.75,0.2]]]}]';
+  });
+  await open(page, '#/draw');
+  await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(1);
+  await page.evaluate(() => {
+    Storage.prototype.setItem = () => {
+      throw new DOMException('full', 'QuotaExceededError');
+    };
+  });
+  await draw(page, SEVEN);
+  await page.getByRole('button', { name: 'That was a 7' }).click();
+  await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(2);
+  await expect(page.getByText('will not store them')).toBeVisible();
+});
+
 test('corrections teach a new style, outlive a reload, and can be removed', async ({ page }) => {
   const learnt = () => expect(page.getByTestId('tuning')).toHaveAttribute('data-state', 'done');
   await open(page, '#/draw');

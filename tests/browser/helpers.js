@@ -51,10 +51,9 @@ export async function open(page, hash, state = 'ready') {
 
 /** Follows the navigation, as a visitor would. */
 export async function visit(page, view) {
-  await page.locator(`.masthead nav a[href="#/${view}"]`).click();
-  await expect(page).toHaveTitle(
-    new RegExp(`^${(await page.locator('[aria-current]').textContent()).replace(/^\d+/, '')}`),
-  );
+  const link = page.locator(`.masthead nav a[href="#/${view}"]`);
+  await link.click();
+  await expect(page).toHaveTitle(`${(await link.textContent()).replace(/^\d+/, '')} · Autoencoder Lab`);
 }
 
 export const press = (page, name) => page.getByTestId(name).click();

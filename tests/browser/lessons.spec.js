@@ -85,13 +85,15 @@ const LESSONS = {
     expect(tuned).toBeLessThan(5);
     expect(frozen).toBeGreaterThan(tuned + 1);
     expect(conclusion).toContain('cut that to');
-    const counts = (await tableNumbers(page, 'Confusion matrix')).map((row) =>
-      row.map((count) => count || 0),
-    );
-    expect(counts.flat().reduce((a, b) => a + b)).toBe(10_000);
-    expect(counts.reduce((right, row, digit) => right + row[digit], 0)).toBe(
-      Math.round(10_000 - 100 * tuned),
-    );
+    await expect(async () => {
+      const counts = (await tableNumbers(page, 'Confusion matrix')).map((row) =>
+        row.map((count) => count || 0),
+      );
+      expect(counts.flat().reduce((a, b) => a + b)).toBe(10_000);
+      expect(counts.reduce((right, row, digit) => right + row[digit], 0)).toBe(
+        Math.round(10_000 - 100 * tuned),
+      );
+    }).toPass({ timeout: 15_000 });
   },
 
   async pretraining(page, conclusion) {

@@ -114,11 +114,11 @@ export class Run extends Remote {
 
   /** @param {RunReport} report */
   takeReport({ progress, history, seconds, isWorking }) {
-    const before = this.state;
+    const [state, stage] = [this.state, this.stage];
     Object.assign(this, { progress, history, seconds });
     this.#isWorking = isWorking;
     this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver}`;
-    (isWorking && this.state === before ? progressed : changed)();
+    (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
   }
 
   train() {

@@ -28,7 +28,7 @@ const runs = new Map();
 const models = new Map();
 /**
  * The runs with work to do, in the order of their turns. `until` is a number of updates.
- * @type {Map<number, { until?: number, reportedAt: number, isWaiting?: boolean }>}
+ * @type {Map<number, { until?: number, reportedAt: number, stage?: number, isWaiting?: boolean }>}
  */
 const queue = new Map();
 /** @type {(notice: Notice) => void} */
@@ -79,11 +79,12 @@ turns.port1.onmessage = () => {
   guarded(id, () => {
     const run = find(runs, id);
     const goesOn = run.advance(SLICE_MS, job.until);
-    job.isWaiting = !goesOn && run.report().progress.state === 'waiting';
+    const { state, stage } = run.report().progress;
+    job.isWaiting = !goesOn && state === 'waiting';
     queue.delete(id);
     if (goesOn || job.isWaiting) queue.set(id, job);
-    if (!goesOn || performance.now() - job.reportedAt > REPORT_MS) {
-      job.reportedAt = performance.now();
+    if (!goesOn || stage !== job.stage || performance.now() - job.reportedAt > REPORT_MS) {
+      [job.reportedAt, job.stage] = [performance.now(), stage];
       report(id);
     }
   });

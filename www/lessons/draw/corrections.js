@@ -1,5 +1,4 @@
 // The visitor's corrections: kept in the browser, and taught to whichever model is reading.
-import { get, update } from 'idb-keyval';
 import { changed } from '../../engine/changes.js';
 import { Run } from '../../engine/run.js';
 
@@ -18,26 +17,29 @@ export const corrections = {
   isKept: true,
 };
 
-/** @param {() => Promise<unknown>} work */
-async function withStorage(work) {
+/**
+ * Changes what is stored now, so that two tabs lose nothing, and at once, so that a reload loses nothing.
+ * @param {(list: Correction[]) => Correction[]} change
+ */
+function edit(change) {
+  corrections.list = change(corrections.list);
   try {
-    await work();
-    corrections.list = (await get(KEY)) ?? [];
+    if (corrections.isKept) {
+      corrections.list = change(JSON.parse(localStorage.getItem(KEY) ?? '[]'));
+      localStorage.setItem(KEY, JSON.stringify(corrections.list));
+    }
   } catch {
     corrections.isKept = false;
   }
   changed();
 }
 
-/** The change is made to what is stored, in one transaction, so two tabs lose nothing. @param {(list: Correction[]) => Correction[]} change */
-function edit(change) {
-  corrections.list = change(corrections.list);
-  changed();
-  if (corrections.isKept) withStorage(() => update(KEY, (list = []) => change(list)));
-}
-
-/** @param {Drawing} strokes @param {number} label */
-export function addCorrection(strokes, label) {
+/** @param {Drawing} drawing @param {number} label */
+export function addCorrection(drawing, label) {
+  // Four decimals are finer than any screen, and a third of the room.
+  const strokes = /** @type {Drawing} */ (
+    drawing.map((stroke) => stroke.map((point) => point.map((at) => Number(at.toFixed(4)))))
+  );
   const correction = { id: Math.random(), label, strokes };
   // Naming the same drawing again replaces its label.
   edit((list) => [
@@ -50,7 +52,8 @@ export function addCorrection(strokes, label) {
 export const removeCorrections = (unwanted) =>
   edit((list) => list.filter(({ id }) => !unwanted.some((one) => one.id === id)));
 
-withStorage(async () => {});
+// Reads what an earlier visit stored.
+edit((list) => list);
 
 /** @type {{ key: string, run?: Run }} */
 let tuning = { key: '' };
