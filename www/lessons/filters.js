@@ -171,7 +171,7 @@ export default {
     note(
       state.settings.pace === 'filters'
         ? 'Faster than the tutorial that the thesis ran: a higher rate, smaller starting weights and 10,000 digits.'
-        : 'As the thesis ran it: rate 0.1 and 15 passes over 50,000 digits. About a minute.',
+        : 'As the thesis ran it: rate 0.1 and 15 passes over 50,000 digits, which takes about four times as long.',
     ),
     html`<button @click=${() => state.set({ levels: SWEEP })}>Sweep 0, 10, 20, 30 and 50%</button>`,
   ],
