@@ -60,7 +60,7 @@ export function download(asset) {
 }
 
 /** Makes the next `download` go to the server. @param {Asset} asset */
-export function forget({ url }) {
+function forget({ url }) {
   files.delete(url);
   suspect.add(url);
 }

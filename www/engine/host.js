@@ -19,7 +19,7 @@ const shardAssets = (shard) =>
   }));
 
 /** Starts fetching shards before any worker is ready for them. @param {string[]} shards */
-export function prefetch(shards) {
+function prefetch(shards) {
   // A failure is reported to whoever needs the file, when it is fetched again.
   for (const asset of shards.flatMap(shardAssets)) download(asset).catch(() => {});
 }

@@ -8,6 +8,9 @@ import { TEST_SHARD, trainingShards } from './shards.js';
 /** @import { History, Outline, Progress, Recipe } from './wasm/simd/sdae.js' */
 /** @typedef {'loading' | 'ready' | 'training' | 'paused' | 'done' | 'failed'} RunState */
 
+/** What a run's finished model does, once its recipe has been read. @param {Pick<Run, 'outline'> | undefined} run */
+export const taskOf = (run) => run?.outline?.stages.at(-1)?.task;
+
 export class Run extends Remote {
   /** @type {Outline | undefined} */
   outline;

@@ -2,6 +2,7 @@ import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
 import { changed } from '../engine/changes.js';
 import { compute } from '../engine/pool.js';
+import { taskOf } from '../engine/run.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
 import { scoreText } from '../widgets/format.js';
 import { fieldValue, quietButton } from '../widgets/inputs.js';
@@ -79,7 +80,7 @@ function editor(state) {
 function summary(run) {
   const save = async () =>
     saveFile('model', 'safetensors', /** @type {Uint8Array<ArrayBuffer>} */ (await run.ask('save')));
-  const isClassifier = run.outline?.stages.at(-1)?.task !== 'reconstruct';
+  const isClassifier = taskOf(run) !== 'reconstruct';
   const { validation } = run.progress?.result ?? {};
   /** @type {Parameters<typeof keyFigures>[0]} */
   const figures = [
@@ -96,7 +97,7 @@ function pictures(run) {
   const { outline, recipe, stage } = run;
   if (!outline?.images || !recipe?.layers || !stage) return nothing;
   const [depth, across] = [recipe.layers.length, bySize(7, 16)];
-  const isClassifier = outline.stages.at(-1)?.task === 'classify';
+  const isClassifier = taskOf(run) === 'classify';
   const trained = stage.kind === 'pretrain' ? stage.frozen + 1 : depth;
   const noise = !isClassifier && recipe.finetune ? recipe.finetune.corruption : recipe.layers[0]?.corruption;
   const digits = () =>

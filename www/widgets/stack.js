@@ -1,5 +1,7 @@
 // A stack of layers: which of them is learning, and what each has learnt.
+
 import { html } from 'lit/html.js';
+import { taskOf } from '../engine/run.js';
 import { liveFilters, WEIGHT_KEY } from './filters.js';
 import { percent, whole } from './format.js';
 import { bySize, card, panels } from './layout.js';
@@ -39,7 +41,7 @@ export function stackDiagram(run) {
       role(run, l),
     ]),
   ];
-  if (outline?.stages.at(-1)?.task === 'classify')
+  if (outline && taskOf(run) === 'classify')
     boxes.push(['Head', `${outline.classes} classes`, role(run, layers.length)]);
   return html`<div class="diagram-room"><ol class="diagram" aria-label="The layers">
       ${boxes.map(([name, size, role]) => html`<li data-role=${role}><b>${name}</b><span>${size}</span><em>${role === 'input' ? 'given' : role}</em></li>`)}

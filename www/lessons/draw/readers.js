@@ -1,5 +1,7 @@
 // The models that can read the pad.
+
 import { visited } from '../../app/lesson.js';
+import { taskOf } from '../../engine/run.js';
 import { StoredModel } from '../../engine/stored-model.js';
 
 /** @import { Remote } from '../../engine/remote.js' */
@@ -22,7 +24,7 @@ export function readers() {
       .filter(
         ({ outline, hasStarted, error }) => hasStarted && !error && outline?.images && outline.classes === 10,
       )
-      .filter(({ outline }) => outline?.stages.at(-1)?.task === 'classify')
+      .filter((run) => taskOf(run) === 'classify')
       .map((run, index) => ({
         key: index === 0 ? id : `${id}-${index + 1}`,
         name: id === 'draw' ? run.name : `${title}: ${run.name}`,

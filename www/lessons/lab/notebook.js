@@ -1,5 +1,7 @@
 // The Lab's finished runs. Only their numbers are kept, not their weights.
+
 import { html } from 'lit/html.js';
+import { taskOf } from '../../engine/run.js';
 import { errorCard } from '../../widgets/curves.js';
 import { fixed, scoreText } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
@@ -44,7 +46,6 @@ export function record(state) {
 /** @param {LessonState} state */
 export function notebookCards(state) {
   if (entries.length === 0) return [];
-  const taskOf = (/** @type {Entry | undefined} */ entry) => entry?.outline?.stages.at(-1)?.task;
   const ticked = entries.filter(({ isShown }) => isShown);
   const shown = ticked.filter((entry) => taskOf(entry) === taskOf(ticked.at(-1))).slice(-MAX_SHOWN);
   /** @param {Entry} entry */
