@@ -1,9 +1,8 @@
 // Bundles the benchmark's page and opens it in Chromium.
-import { chromium } from '@playwright/test';
+
 import { build } from 'vite';
-import { serve } from '../node/serve.js';
-import { CHROMIUM_ARGS, findChromium } from '../scripts/browsers.js';
 import { fromRoot } from '../scripts/shell.js';
+import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 
 /**
  * @template T
@@ -18,20 +17,15 @@ export async function withPage(use) {
     // TensorFlow.js starts its threads from the text of one of its functions, which a minifier would break.
     build: { outDir, emptyOutDir: true, assetsInlineLimit: 0, minify: false },
   });
-  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
-  const server = await serve({ root: outDir, port: 0 });
-  try {
+  return withSiteInBrowser(outDir, async (browser, url) => {
     const page = await browser.newPage();
     /** @type {Promise<never>} */
     const crash = new Promise((_, reject) => page.on('pageerror', reject));
     const visit = async () => {
-      await page.goto(server.url);
+      await page.goto(url);
       await page.waitForFunction(() => 'bench' in globalThis);
       return use(page, browser.version());
     };
     return await Promise.race([visit(), crash]);
-  } finally {
-    await browser.close();
-    await server.close();
-  }
+  });
 }

@@ -1,8 +1,7 @@
 // Times what a visitor waits for, on the built page in Chromium. Usage: npm run bench:waits [-- pattern]
-import { chromium } from '@playwright/test';
-import { serve } from '../node/serve.js';
-import { CHROMIUM_ARGS, findChromium } from '../scripts/browsers.js';
+
 import { fromRoot, main } from '../scripts/shell.js';
+import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 
 /** @import { Page } from '@playwright/test' */
 
@@ -166,10 +165,8 @@ const WAITS = [
   ],
 ];
 
-await main(async () => {
-  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
-  const server = await serve({ root: fromRoot('dist'), port: 0 });
-  try {
+await main(() =>
+  withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
     console.log(
       `Chromium ${browser.version()}, on dist/ as \`npm run build\` last left it.\n\n| what | wait |\n|---|---|`,
     );
@@ -177,13 +174,10 @@ await main(async () => {
       new RegExp(process.argv[2] ?? '').test(name),
     )) {
       const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
-      await page.goto(`${server.url}#/${view}`);
+      await page.goto(`${url}#/${view}`);
       await reaches(page, 'ready');
       console.log(`| ${name} | ${await measure(page)} |`);
       await page.context().close();
     }
-  } finally {
-    await browser.close();
-    await server.close();
-  }
-});
+  }),
+);
