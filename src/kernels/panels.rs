@@ -72,6 +72,17 @@ impl Panels {
         self.strips[column / WIDTH * self.stride() + row].floats()[column % WIDTH]
     }
 
+    /// With −0 as 0, like every copy into or out of panels.
+    pub fn column(&self, column: usize) -> impl Iterator<Item = f32> {
+        let panel = &self.strips[column / WIDTH * self.stride()..][..self.rows];
+        panel.iter().map(move |strip| strip.floats()[column % WIDTH] + 0.0)
+    }
+
+    /// `==`, but immediate for clones.
+    pub fn is_same(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.strips, &other.strips) || self == other
+    }
+
     pub fn set(&mut self, row: usize, column: usize, value: f32) {
         let strip = column / WIDTH * self.stride() + row;
         self.strips_mut()[strip].floats_mut()[column % WIDTH] = value;

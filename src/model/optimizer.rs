@@ -68,6 +68,24 @@ impl Optimizer {
         [2 * layer, 2 * layer + 1].map(|slot| self.slots.get(slot)?.sum.as_ref())
     }
 
+    /// (slot, 0 for the first moment or 1 for the second, values). Layer l has slots 2l and 2l + 1.
+    pub fn moments(&self) -> impl Iterator<Item = (usize, usize, &Panels)> {
+        self.slots.iter().enumerate().flat_map(|(index, slot)| {
+            (0..2).filter_map(move |order| Some((index, order, slot.moments[order].as_ref()?)))
+        })
+    }
+
+    pub fn set_moment(&mut self, slot: usize, order: usize, values: Panels) {
+        self.add_slots_up_to(slot);
+        self.slots[slot].moments[order] = Some(values);
+    }
+
+    fn add_slots_up_to(&mut self, slot: usize) {
+        if self.slots.len() <= slot {
+            self.slots.resize(slot + 1, Slot::default());
+        }
+    }
+
     /// ∂J/∂W = Σ inputᵀ·δ
     pub(super) fn update_weights(&mut self, layer: usize, weights: &mut Panels, terms: &[Term]) {
         self.take(2 * layer, weights, Gradient::Sum(terms), self.weight_decay);
@@ -99,9 +117,7 @@ impl Optimizer {
     }
 
     fn take(&mut self, slot: usize, parameter: &mut Panels, gradient: Gradient, decay: f32) {
-        if self.slots.len() <= slot {
-            self.slots.resize(slot + 1, Slot::default());
-        }
+        self.add_slots_up_to(slot);
         if self.piece == Piece::Whole {
             return self.apply(slot, parameter, gradient, decay);
         }

@@ -2,12 +2,11 @@
 
 use std::collections::HashMap;
 
-use half::f16;
-use safetensors::tensor::TensorView;
-use safetensors::{Dtype, SafeTensorError, SafeTensors};
+use safetensors::{SafeTensorError, SafeTensors};
 
+use super::tensors::{self, FileParts, Precision, Tensor};
 use super::{DataShape, Plan, Recipe, RecipeError};
-use crate::kernels::{Matrix, Panels};
+use crate::kernels::Panels;
 use crate::model::{Dense, Model, Task};
 
 const FORMAT: u32 = 1;
@@ -17,13 +16,6 @@ const FORMAT: u32 = 1;
 pub struct Trained {
     pub plan: Plan,
     pub model: Model,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Precision {
-    Float32,
-    /// Half the size, for models that are downloaded.
-    Float16,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -38,15 +30,16 @@ pub enum FileError {
     Recipe(#[from] RecipeError),
     #[error("the tensor {name} {problem}")]
     Tensor { name: String, problem: String },
+    #[error("this checkpoint cannot be resumed: {0}")]
+    Checkpoint(String),
 }
 
-/// A parameter's name in the file, and its place in a model. A bias is stored as a vector, and a weight
-/// matrix as its transpose.
-struct Entry<'a>(String, &'a mut Panels);
+/// A parameter's name in the file, and its place in a model.
+pub(super) struct Entry<'a>(pub String, pub &'a mut Panels);
 
 /// Lists the network's parameters under the plain names, which outside programs read. The stack has them
 /// if there is no network, and otherwise keeps them under `pretrained.`.
-fn entries(model: &mut Model) -> Vec<Entry<'_>> {
+pub(super) fn entries(model: &mut Model) -> Vec<Entry<'_>> {
     let depth = model.classifier().map_or(model.stack.len(), |layers| layers.len() - 1);
     let has_network = !model.network.is_empty();
     let mut entries = Vec::new();
@@ -73,11 +66,6 @@ fn entries(model: &mut Model) -> Vec<Entry<'_>> {
     entries
 }
 
-fn stored_shape(Entry(name, parameter): &Entry) -> Vec<usize> {
-    let (inputs, outputs) = parameter.dim();
-    if name.ends_with("bias") { vec![outputs] } else { vec![outputs, inputs] }
-}
-
 impl Trained {
     /// The network, if it has been built and tells 28 × 28 digits apart.
     pub fn digit_classifier(&self) -> Option<&[Dense]> {
@@ -102,48 +90,74 @@ impl Trained {
     }
 
     pub fn save(&self, precision: Precision) -> Vec<u8> {
-        let mut model = self.model.clone();
-        let (is_pretrained, has_network) = (self.plan.recipe.pretrain.is_some(), !model.network.is_empty());
-        // Once fine-tuning has moved an encoder, its tied decoder is no longer the transpose.
-        for (autoencoder, tuned) in model.stack.iter_mut().zip(self.model.classifier().unwrap_or_default()) {
-            if is_pretrained && autoencoder.encoder.weights != tuned.weights {
-                autoencoder.decoder.weights = Some(autoencoder.untied_decoder().weights);
+        self.parts(precision, Vec::new(), None).whole()
+    }
+
+    /// The model's file, with more `tensors` and perhaps one more `field` of metadata.
+    pub(super) fn parts(
+        &self,
+        precision: Precision,
+        mut tensors: Vec<Tensor>,
+        field: Option<(&str, String)>,
+    ) -> FileParts {
+        let Self { plan, model } = self;
+        let is_pretrained = plan.recipe.pretrain.is_some();
+        for Entry(name, values) in entries(&mut model.clone()) {
+            // Without pre-training the stack is still the starting weights, which the seed gives back.
+            if is_pretrained || !name.starts_with("pretrained.") {
+                tensors.push(Tensor::new(name, values));
             }
         }
-        let (dtype, size) = if precision == Precision::Float32 { (Dtype::F32, 4) } else { (Dtype::F16, 2) };
-        let tensors: Vec<_> = (entries(&mut model).into_iter())
-            // Without pre-training the stack is still the starting weights, which the seed gives back.
-            .filter(|Entry(name, _)| is_pretrained || !has_network || !name.starts_with("pretrained."))
-            .map(|entry| {
-                let matrix = entry.1.to_matrix();
-                let mut bytes = Vec::with_capacity(size * matrix.len());
-                matrix.t().iter().for_each(|&value| match precision {
-                    Precision::Float32 => bytes.extend(value.to_le_bytes()),
-                    Precision::Float16 => bytes.extend(f16::from_f32(value).to_le_bytes()),
-                });
-                (stored_shape(&entry), entry.0, bytes)
-            })
-            .collect();
-        let views = tensors.iter().map(|(shape, name, bytes)| {
-            (name, TensorView::new(dtype, shape.clone(), bytes).expect("the bytes have this shape"))
-        });
-        let pairs =
-            [("format".to_owned(), FORMAT.to_string()), ("recipe".to_owned(), self.plan.recipe.to_json())];
-        // The library writes a hash map in its own order. Picking a sorted one makes equal models equal files.
-        let metadata =
-            std::iter::repeat_with(|| HashMap::from(pairs.clone())).find(|map| map.keys().is_sorted());
-        safetensors::serialize(views, metadata).expect("the header is small")
+        // Once fine-tuning has moved an encoder, its tied decoder is no longer the transpose.
+        for (l, (autoencoder, tuned)) in
+            model.stack.iter().zip(model.classifier().unwrap_or_default()).enumerate()
+        {
+            let values = &autoencoder.encoder.weights;
+            if is_pretrained && autoencoder.decoder.weights.is_none() && !values.is_same(&tuned.weights) {
+                let name = format!("layers.{l}.decoder_weight");
+                tensors.push(Tensor { is_transposed: true, ..Tensor::new(name, values) });
+            }
+        }
+        let fields = [("format", FORMAT.to_string()), ("recipe", plan.recipe.to_json())];
+        let metadata = fields.into_iter().chain(field).map(|(key, value)| (key.to_owned(), value));
+        FileParts::new(tensors, metadata.collect(), precision)
     }
 
     pub fn load(bytes: &[u8]) -> Result<Self, FileError> {
-        let (_, header) = SafeTensors::read_metadata(bytes)?;
-        let field =
-            |name| header.metadata().as_ref().and_then(|map| map.get(name)).ok_or(FileError::Foreign(name));
-        if *field("format")? != FORMAT.to_string() {
-            return Err(FileError::Newer(field("format")?.clone()));
+        let file = ModelFile::parse(bytes)?;
+        let plan = file.plan()?;
+        Ok(Self { model: file.model(&plan)?, plan })
+    }
+}
+
+/// A model file or a checkpoint whose header has been read.
+pub struct ModelFile<'a> {
+    pub(super) tensors: SafeTensors<'a>,
+    metadata: HashMap<String, String>,
+}
+
+impl<'a> ModelFile<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, FileError> {
+        let metadata = SafeTensors::read_metadata(bytes)?.1.metadata().clone().unwrap_or_default();
+        let file = Self { tensors: SafeTensors::deserialize(bytes)?, metadata };
+        match file.field("format")? {
+            format if format == FORMAT.to_string() => Ok(file),
+            format => Err(FileError::Newer(format.into())),
         }
-        let (recipe, file) = (Recipe::parse(field("recipe")?)?, SafeTensors::deserialize(bytes)?);
-        let dimension = |name: &str, axis: usize| header.info(name)?.shape.get(axis).copied();
+    }
+
+    pub(super) fn field(&self, name: &'static str) -> Result<&str, FileError> {
+        self.metadata.get(name).map(String::as_str).ok_or(FileError::Foreign(name))
+    }
+
+    pub fn recipe(&self) -> Result<Recipe, FileError> {
+        Ok(Recipe::parse(self.field("recipe")?)?)
+    }
+
+    /// The recipe's plan, as far as the tensors tell what the data was.
+    fn plan(&self) -> Result<Plan, FileError> {
+        let recipe = self.recipe()?;
+        let dimension = |name: &str, axis: usize| self.tensors.tensor(name).ok()?.shape().get(axis).copied();
         let width = dimension("layers.0.weight", 1).or(dimension("head.weight", 1));
         let classes = dimension("head.weight", 0).filter(|_| recipe.data.classes.is_none());
         let shape = DataShape {
@@ -151,47 +165,36 @@ impl Trained {
             classes: classes.unwrap_or(DataShape::MNIST.classes),
             ..DataShape::MNIST
         };
-        let plan = Plan::new(recipe, shape)?;
+        Ok(Plan::new(recipe, shape)?)
+    }
+
+    pub(super) fn model(&self, plan: &Plan) -> Result<Model, FileError> {
+        let (file, recipe) = (&self.tensors, &plan.recipe);
+        let has = |name: &str| file.tensor(name).is_ok();
+        let is_unrolled = has("pretrained.0.weight") && recipe.task() == Task::Reconstruct;
+        let has_network = has("head.weight") || is_unrolled || recipe.pretrain.is_none();
+        let has_head = has_network && recipe.task() == Task::Classify;
+        // Nothing is allocated on the recipe's word alone.
+        for (l, layer) in recipe.layers.iter().enumerate() {
+            tensors::require(file, &format!("layers.{l}.weight"), (plan.inputs(l), layer.units))?;
+        }
+        if has_head {
+            tensors::require(file, "head.weight", (plan.inputs(recipe.layers.len()), plan.classes))?;
+        }
 
         let mut model = plan.first_model();
-        let has = |name: &str| header.info(name).is_some();
-        let is_unrolled = has("pretrained.0.weight") && plan.recipe.task() == Task::Reconstruct;
-        if has("head.weight") || is_unrolled || plan.recipe.pretrain.is_none() {
+        if has_network {
             plan.build_network(&mut model);
         }
         let is_of_stack = |name: &&str| name.starts_with("pretrained.") || name.contains(".decoder_");
-        if has("head.weight") && plan.recipe.task() == Task::Classify && !file.names().iter().any(is_of_stack)
-        {
+        if has_head && !file.names().iter().any(is_of_stack) {
             model.stack.clear();
         }
-        for entry in entries(&mut model) {
-            if plan.recipe.pretrain.is_some() || !entry.0.starts_with("pretrained.") {
-                *entry.1 = read(&file, &entry)
-                    .map_err(|problem| FileError::Tensor { name: entry.0.clone(), problem })?;
+        for Entry(name, values) in entries(&mut model) {
+            if recipe.pretrain.is_some() || !name.starts_with("pretrained.") {
+                *values = tensors::read(file, &name, values.dim())?;
             }
         }
-        Ok(Self { plan, model })
+        Ok(model)
     }
-}
-
-fn read(file: &SafeTensors, entry: &Entry) -> Result<Panels, String> {
-    let tensor = file.tensor(&entry.0).map_err(|_| "is missing")?;
-    let expected = stored_shape(entry);
-    if tensor.shape() != expected {
-        return Err(format!("has shape {:?}, and the recipe needs {expected:?}", tensor.shape()));
-    }
-    let values: Vec<f32> = match tensor.dtype() {
-        Dtype::F32 => tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
-        Dtype::F16 => {
-            tensor.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).into()).collect()
-        }
-        other => return Err(format!("is of type {other}, not F32 or F16")),
-    };
-    if !values.iter().all(|value| value.is_finite()) {
-        return Err("holds NaN or infinity".into());
-    }
-    let (inputs, outputs) = entry.1.dim();
-    Ok(Panels::from_matrix(
-        Matrix::from_shape_vec((outputs, inputs), values).expect("the shape was checked").t(),
-    ))
 }

@@ -1,9 +1,9 @@
 //! What a run reports about itself.
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Score {
     /// For a classifier, the share of examples it got wrong. Otherwise ‖r − x‖² an example, with no ½.
     pub error: f64,
@@ -14,14 +14,14 @@ pub struct Score {
 }
 
 /// The mean training loss since the point before.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct LossPoint {
     pub stage: usize,
     pub epoch: f64,
     pub loss: f64,
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Measurement {
     pub stage: usize,
     pub epoch: f64,
@@ -33,13 +33,13 @@ pub struct Measurement {
 }
 
 /// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.
-#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct GradientSizes {
     pub epoch: f64,
     pub sizes: Vec<f64>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Tsify)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct History {
     pub losses: Vec<LossPoint>,
     pub measurements: Vec<Measurement>,

@@ -1,6 +1,7 @@
 //! A model's error on held-out examples, worked out a piece at a time.
 
 use ndarray::ArrayView1;
+use serde::{Deserialize, Serialize};
 
 use super::Score;
 use crate::data::random::{Purpose, generator};
@@ -10,7 +11,7 @@ use crate::model::network::Pass;
 use crate::model::{Loss, Model};
 
 /// A classifier's answer for one example.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Verdict {
     pub class: u8,
     pub probability: f32,

@@ -13,12 +13,14 @@ mod recipe;
 mod run;
 mod start;
 mod stopping;
+mod tensors;
 mod trainer;
 
 pub use check::RecipeError;
-pub use file::{FileError, Precision, Trained};
+pub use file::{FileError, ModelFile, Trained};
 pub use history::{GradientSizes, History, LossPoint, Measurement, Progress, Score, State};
 pub use measure::{Verdict, damage};
 pub use plan::{DataShape, Plan, Stage, StageKind};
 pub use recipe::*;
 pub use run::Run;
+pub use tensors::{FileParts, Precision};

@@ -8,8 +8,9 @@ const SIGNIFICANT: f64 = 0.995;
 #[derive(Clone)]
 pub(super) struct EarlyStopping {
     /// The zero-based index of the last update that may run.
-    patience: u64,
-    best: Option<(f64, Model)>,
+    pub patience: u64,
+    /// The lowest validation error, and the model that had it.
+    pub best: Option<(f64, Model)>,
 }
 
 impl EarlyStopping {

@@ -8,8 +8,11 @@ use super::feed::{Feed, pen_data};
 use super::plan::{Plan, Stage, StageKind};
 use super::{Layer, OptimizerKind};
 use crate::data::Split;
+use crate::kernels::Panels;
 use crate::model::network::{self, Pass};
-use crate::model::{AutoencoderPass, Batch, Method, Model, Moments, Objective, Optimizer, Piece};
+use crate::model::{
+    Autoencoder, AutoencoderPass, Batch, Dense, Method, Model, Moments, Objective, Optimizer, Piece,
+};
 
 /// Multiply-adds in a piece: some 40 ms. A batch that costs more is cut up.
 const PIECE_WORK: f64 = 1.1e9;
@@ -55,7 +58,7 @@ pub(super) struct Trainer {
     /// The recipe's entry for the layer that is pre-training.
     layer: Option<Layer>,
     feed: Feed,
-    optimizer: Optimizer,
+    pub optimizer: Optimizer,
     moments: Option<Moments>,
 
     // The batch in hand: examples learnt so far and their loss; examples surveyed so far and their ρ̂.
@@ -109,6 +112,22 @@ impl Trainer {
 
     fn is_finished(&self) -> bool {
         self.updates_done == self.sizes.updates
+    }
+
+    /// The updates and examples that are counted but have left no trace in the weights: an unfinished PCA's.
+    pub fn work_in_hand(&self) -> (u64, u64) {
+        let updates = if self.moments.is_some() && !self.is_finished() { self.updates_done } else { 0 };
+        (updates, updates * self.stage.batch as u64)
+    }
+
+    /// The shape of the parameter in each of the optimiser's slots. A tied decoder leaves one empty.
+    pub fn slot_shapes(&self, model: &Model) -> Vec<Option<(usize, usize)>> {
+        let slots = |layer: &Dense| [Some(layer.weights.dim()), Some(layer.bias.dim())];
+        if self.layer.is_none() {
+            return model.network[self.stage.frozen..].iter().flat_map(slots).collect();
+        }
+        let Autoencoder { encoder, decoder, .. } = &model.stack[self.stage.frozen];
+        [slots(encoder), [decoder.weights.as_ref().map(Panels::dim), Some(decoder.bias.dim())]].concat()
     }
 
     pub fn epochs_done(&self) -> f64 {

@@ -10,7 +10,7 @@ use super::pen::{Correction, checked};
 use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
 use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
-use crate::train::{self, History, Progress};
+use crate::train::{self, History, ModelFile, Progress};
 
 #[derive(Serialize, Tsify)]
 pub struct Report {
@@ -20,10 +20,36 @@ pub struct Report {
 }
 
 #[wasm_bindgen]
+pub struct FileParts(train::FileParts);
+
+#[wasm_bindgen]
+impl FileParts {
+    #[wasm_bindgen(js_name = nextPart)]
+    pub fn next_part(&mut self) -> Option<Vec<u8>> {
+        self.0.next()
+    }
+}
+
+/// The recipe of a checkpoint, as JSON.
+#[wasm_bindgen(js_name = checkpointRecipe)]
+pub fn checkpoint_recipe(file: &[u8]) -> Result<String, JsError> {
+    let file = ModelFile::parse(file)?;
+    if !file.is_checkpoint() {
+        return Err(JsError::new("this is a model file, not a checkpoint: it holds no run to go on with"));
+    }
+    Ok(file.recipe()?.to_json())
+}
+
+/// Checks the whole model in a model file or a checkpoint, and gives its recipe as JSON.
+#[wasm_bindgen(js_name = modelRecipe)]
+pub fn model_recipe(file: &[u8]) -> Result<String, JsError> {
+    Ok(train::Trained::load(file)?.plan.recipe.to_json())
+}
+
+#[wasm_bindgen]
 pub struct Run {
     run: train::Run,
     clock: web_sys::Performance,
-    milliseconds: f64,
 }
 
 impl From<train::Run> for Run {
@@ -31,7 +57,7 @@ impl From<train::Run> for Run {
         // Workers and Node both have this global, on different kinds of global object.
         let clock =
             js_sys::Reflect::get(&js_sys::global(), &"performance".into()).unwrap_throw().unchecked_into();
-        Self { run, clock, milliseconds: 0.0 }
+        Self { run, clock }
     }
 }
 
@@ -57,6 +83,30 @@ impl Run {
         Ok(train::Run::correcting(&source.0, &images.0, &checked(corrections)?)?.into())
     }
 
+    /// Goes on from a checkpoint. Given a plain model file, it only measures that model.
+    pub fn resume(file: &[u8], images: &Dataset) -> Result<Run, JsError> {
+        let file = ModelFile::parse(file)?;
+        Ok(train::Run::open(plan(&file.recipe()?.to_json())?, &images.0, &file)?.into())
+    }
+
+    /// A model file that also holds the rest of the run.
+    pub fn checkpoint(&self) -> Result<Vec<u8>, JsError> {
+        let diverged = || JsError::new("the weights have blown up, so there is nothing to go on from");
+        Ok(self.run.checkpoint().ok_or_else(diverged)?.whole())
+    }
+
+    /// `checkpoint`, in parts between which training can go on. Nothing if the weights have blown up.
+    #[wasm_bindgen(js_name = checkpointParts)]
+    pub fn checkpoint_parts(&self) -> Option<FileParts> {
+        self.run.checkpoint().map(FileParts)
+    }
+
+    /// Whether there are autoencoders to reconstruct with. A model file can leave them out.
+    #[wasm_bindgen(js_name = hasStack)]
+    pub fn has_stack(&self) -> bool {
+        !self.run.model().stack.is_empty()
+    }
+
     #[wasm_bindgen(js_name = supplyTest)]
     pub fn supply_test(&mut self, images: &Dataset) {
         self.run.supply_test(&images.0);
@@ -72,12 +122,12 @@ impl Run {
             let now = self.clock.now() - start;
             (pieces, elapsed) = (if now - elapsed < 0.05 { 4 } else { 1 }, now);
         }
-        self.milliseconds += elapsed;
+        self.run.seconds += elapsed / 1000.0;
         goes_on
     }
 
     pub fn report(&self) -> Answer<Report> {
-        answer(Report { progress: self.run.progress(), seconds: self.milliseconds / 1000.0 })
+        answer(Report { progress: self.run.progress(), seconds: self.run.seconds })
     }
 
     pub fn history(&self) -> Answer<History> {

@@ -4,6 +4,7 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod allocation;
 mod autodiff;
+mod checkpoints;
 mod data;
 mod determinism;
 mod extremes;

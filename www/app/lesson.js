@@ -28,6 +28,7 @@ import { Experiment } from '../engine/experiment.js';
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
  * @property {boolean} [keepsRunning] when the visitor leaves
+ * @property {boolean} [keepsEveryRun] in storage, and not only the latest
  * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, needs?: Remote[] }} [loading]
@@ -68,7 +69,17 @@ export class LessonState {
     this.settings = this.read(query);
     /** What the experiment was made with. Figures follow these, so that a stale one keeps its true labels. */
     this.made = this.settings;
-    this.experiment = new Experiment(this.specs(), lesson.loading);
+    this.experiment = this.#newExperiment({ reopens: true });
+  }
+
+  /** @param {{ reopens?: boolean, file?: Blob }} start */
+  #newExperiment({ reopens, file }) {
+    const { loading, keepsEveryRun } = this.lesson;
+    const keeping = { view: this.title, reopens, outlastsView: keepsEveryRun };
+    return new Experiment(
+      this.specs().map((spec) => ({ ...spec, file })),
+      { ...loading, keeping },
+    );
   }
 
   /** @returns {Settings} */
@@ -129,10 +140,17 @@ export class LessonState {
     changed();
   }
 
-  reset() {
-    this.experiment.all('close');
+  /** Shows a model file, or goes on from a checkpoint. @param {Settings} changes ask for its recipe @param {Blob} file */
+  open(changes, file) {
+    this.settings = { ...this.settings, ...changes };
+    this.reset(file);
+  }
+
+  /** @param {Blob} [file] */
+  reset(file) {
+    this.experiment.all('discard');
     [this.made, this.isStale] = [this.settings, false];
-    this.experiment = new Experiment(this.specs(), this.lesson.loading);
+    this.experiment = this.#newExperiment({ file });
   }
 
   train() {

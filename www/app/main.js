@@ -3,6 +3,7 @@ import { keyed } from 'lit/directives/keyed.js';
 import { html, nothing, render } from 'lit/html.js';
 import { simd } from 'wasm-feature-detect';
 import { changed, onChange } from '../engine/changes.js';
+import '../engine/cores.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
 import { LessonState, visited } from './lesson.js';
@@ -96,6 +97,11 @@ function turnPage(event) {
   location.hash = turningTo;
 }
 
+/** A hidden tab may be closed without another word. */
+function saveRuns() {
+  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.consider(document.hidden);
+}
+
 main.replaceChildren();
 if (typeof WebAssembly === 'object' && (await simd())) {
   onChange(draw);
@@ -105,6 +111,7 @@ if (typeof WebAssembly === 'object' && (await simd())) {
   });
   addEventListener('hashchange', navigate);
   addEventListener('keydown', turnPage);
+  document.addEventListener('visibilitychange', saveRuns);
   addEventListener('click', ({ target }) => {
     turningTo = /** @type {Element} */ (target).closest('a')?.hash;
   });

@@ -2,9 +2,10 @@
 import { changed } from './changes.js';
 import { Run } from './run.js';
 
+/** @import { Keeping } from './keeper.js' */
 /** @import { Remote } from './remote.js' */
 /** @import { RunState } from './run.js' */
-/** @typedef {{ name: string, recipe: string }} RunSpec */
+/** @typedef {{ name: string, recipe: string, file?: Blob }} RunSpec */
 
 /** The pace is judged over about this long. */
 const PACE_MS = 8000;
@@ -16,17 +17,19 @@ export class Experiment {
   #pace = [];
   #isLazy;
   #needs;
+  #isDiscarded = false;
 
   /**
    * @param {RunSpec[]} specs
-   * @param {{ isLazy?: boolean, needs?: Remote[] }} [options] A lazy experiment loads nothing until it is
-   *   started. It is not ready until all that it `needs` is.
+   * @param {{ isLazy?: boolean, needs?: Remote[], keeping?: Keeping }} [options] A lazy experiment loads nothing
+   *   until it is started, or is found in storage. It is not ready until all that it `needs` is.
    */
-  constructor(specs, { isLazy = false, needs = [] } = {}) {
+  constructor(specs, { isLazy = false, needs = [], keeping } = {}) {
     this.#isLazy = isLazy;
     this.#needs = needs;
-    this.runs = specs.map(({ name, recipe }) => new Run(name, recipe, this));
+    this.runs = specs.map(({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file }));
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
+    for (const run of this.runs) run.keeper?.found.then((found) => found && !this.#isDiscarded && run.open());
   }
 
   /** @returns {RunState} */
@@ -85,8 +88,9 @@ export class Experiment {
     return { left: total * (1 - fraction), total };
   }
 
-  /** @param {'train' | 'pause' | 'step' | 'close'} action */
+  /** @param {'train' | 'pause' | 'step' | 'discard'} action */
   all(action) {
+    this.#isDiscarded ||= action === 'discard';
     for (const run of this.runs) run[action]();
     changed();
   }

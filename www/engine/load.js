@@ -17,11 +17,11 @@ const BUILDS = {
 /**
  * Starts the fastest build that this JavaScript engine can run.
  * @param {(url: URL) => Promise<BufferSource>} read
- * @returns {Promise<{ engine: Engine, build: string }>}
+ * @returns {Promise<{ engine: Engine, build: string, useThreads: (count: number) => Promise<number> }>}
  */
 export async function loadEngine(read) {
   const build = (await relaxedSimd()) ? 'relaxed' : 'simd';
   const { engine, url } = await BUILDS[build]();
   await engine.default({ module_or_path: await read(url) });
-  return { engine: /** @type {Engine} */ (engine), build };
+  return { engine: /** @type {Engine} */ (engine), build, useThreads: async () => 1 };
 }

@@ -10,12 +10,14 @@ const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
 /** @type {Host[]} */
 let hosts = [];
 
+export const liveHosts = () => hosts.filter((host) => !host.death);
+
 /**
  * The worker with the least to do.
  * @param {(tenant: Remote) => boolean} [competes] whether something that is idle now will soon be busy
  */
 export function pickHost(competes) {
-  hosts = hosts.filter((host) => !host.death);
+  hosts = liveHosts();
   /** @param {Host} host */
   const load = (host) =>
     [...host.tenants.values()].filter((tenant) => tenant.isBusy || competes?.(tenant)).length;
@@ -25,7 +27,7 @@ export function pickHost(competes) {
 
 /**
  * Calls one of the engine's free functions.
- * @template {'outline' | 'newSeed'} K
+ * @template {'outline' | 'newSeed' | 'modelRecipe'} K
  * @param {K} name
  * @param {Parameters<Engine[K]>} args
  * @returns {Promise<ReturnType<Engine[K]>>}

@@ -1,9 +1,12 @@
 // The page's handle on one run in a worker.
 import { changed, progressed } from './changes.js';
+import { Keeper } from './keeper.js';
 import { Remote } from './remote.js';
+import { isFinal, savedRuns } from './saved-runs.js';
 import { TEST_SHARD, trainingShards } from './shards.js';
 
 /** @import { Host } from './host.js' */
+/** @import { Keeping } from './keeper.js' */
 /** @import { RunReport, WorkerApi } from './worker.js' */
 /** @import { History, Outline, Progress, Recipe } from './wasm/simd/sdae.js' */
 /** @typedef {'loading' | 'ready' | 'training' | 'paused' | 'done' | 'failed'} RunState */
@@ -22,25 +25,37 @@ export class Run extends Remote {
   history = { losses: [], measurements: [], gradients: [] };
   /** Spent computing. */
   seconds = 0;
+  /** How many last worked on it. */
+  threads = 1;
+  /** It came back from storage, and has not moved since. */
+  isReopened = false;
+  /** @type {Keeper | undefined} */
+  keeper;
 
   /** What the visitor last asked for, which holds even if the engine is still loading. */
   #isWanted = false;
   #stepsWanted = 0;
+  /** The update that it had reached in a worker that died. */
+  #replayTo = 0;
   /** What the worker last said it was doing. */
   #isWorking = false;
   #source;
   #group;
+  #file;
 
   /**
    * @param {string} name
-   * @param {Parameters<WorkerApi['openRun']>[1]} source
+   * @param {Exclude<Parameters<WorkerApi['openRun']>[1], Blob>} source
    * @param {object} group runs of one group are spread over the workers
+   * @param {{ keeping?: Keeping, file?: Blob }} [options] `file` is a checkpoint or a model of this recipe
    */
-  constructor(name, source, group) {
+  constructor(name, source, group, { keeping, file } = {}) {
     super();
     this.name = name;
     this.#source = source;
     this.#group = group;
+    this.#file = file;
+    if (keeping && typeof source === 'string') this.keeper = new Keeper(this, source, keeping);
   }
 
   /** @returns {RunState} */
@@ -65,7 +80,7 @@ export class Run extends Remote {
   }
 
   get hasStarted() {
-    return Boolean(this.progress?.updates);
+    return Boolean(this.progress?.updates) || this.progress?.state === 'done';
   }
 
   /** The stage that it is in. */
@@ -89,10 +104,26 @@ export class Run extends Remote {
     /** @type {Outline | undefined} */
     const outline = typeof source === 'string' ? await host.call('compute', 'outline', [source]) : undefined;
     this.#describe(outline);
-    await host.load(trainingShards(outline?.images ?? 1));
+    const found = await this.keeper?.found;
+    // Whoever has already pressed Train wants to see it train.
+    const saved = found && !(this.#isWanted && isFinal(found.run.progress)) ? found : undefined;
+    const file = this.#file ?? saved?.file;
+    const images = outline?.images ?? 1;
+    await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
     if (this.host !== host) return;
-    await host.call('openRun', this.id, source);
-    this.#describe(outline ?? (await this.ask('outline')));
+    const resumed = await (file && host.call('openRun', this.id, file))?.catch((error) => {
+      if (this.#file) throw error;
+      savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
+    });
+    const report = resumed ?? (await host.call('openRun', this.id, source));
+    if (this.host !== host) return;
+    this.takeReport(report);
+    if (resumed && saved) this.keeper?.continues(saved.run.id);
+    this.isReopened = Boolean(resumed && saved);
+    // A plain model file has no history, and only needs measuring.
+    this.#isWanted ||=
+      Boolean(resumed) && report.progress.updates === 0 && report.progress.state === 'measuring';
+    this.#describe(outline && !resumed ? outline : await this.ask('outline'));
   }
 
   /** @param {Outline | undefined} outline */
@@ -102,26 +133,36 @@ export class Run extends Remote {
   }
 
   opened() {
+    const steps = this.#stepsWanted + Math.max(0, this.#replayTo - (this.progress?.updates ?? 0));
+    [this.#stepsWanted, this.#replayTo] = [0, 0];
     if (this.#isWanted) this.#steer();
-    else if (this.#stepsWanted > 0) this.#steer(this.#stepsWanted);
-    this.#stepsWanted = 0;
+    else if (steps > 0) this.#steer(steps);
+    this.keeper?.consider();
   }
 
   /** A seed fixes every bit, so a run whose worker died is replayed to where it was. */
   move() {
     this.#isWanted ||= this.state === 'done';
-    this.#stepsWanted ||= this.progress?.updates ?? 0;
+    this.#replayTo ||= this.progress?.updates ?? 0;
     this.#isWorking = false;
     super.move();
   }
 
   /** @param {RunReport} report */
-  takeReport({ progress, history, seconds, isWorking }) {
+  takeReport({ progress, history, seconds, isWorking, threads }) {
     const [state, stage] = [this.state, this.stage];
     Object.assign(this, { progress, history, seconds });
     this.#isWorking = isWorking;
+    if (isWorking) this.threads = threads;
     this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver}`;
     (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
+    this.keeper?.consider();
+  }
+
+  /** Closes it for good. */
+  discard() {
+    this.keeper?.release();
+    this.close();
   }
 
   train() {
@@ -147,6 +188,7 @@ export class Run extends Remote {
   #steer(updates) {
     changed();
     if (!this.isOpen || this.isOver) return;
+    this.isReopened = false;
     this.watch(this.host?.call('steer', this.id, updates));
     // The test set is fetched only now, so that it never delays the start.
     if (updates !== 0 && this.outline?.images) this.watch(this.host?.load([TEST_SHARD]));

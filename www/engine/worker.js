@@ -2,9 +2,10 @@
 import { expose } from 'comlink';
 import { loadEngine } from './load.js';
 import { TEST_SHARD } from './shards.js';
+import { takeCheckpoint } from './worker-checkpoint.js';
 
 /** @import { History, Model, Report, Run } from './wasm/simd/sdae.js' */
-/** @typedef {Report & { history: History, isWorking: boolean }} RunReport */
+/** @typedef {Report & { history: History, isWorking: boolean, threads: number }} RunReport */
 /** @typedef {{ report: [id: number, report: RunReport] } | { trap: [id: number, message: string] }} Notice */
 
 /** Short enough that a pause or the drawing pad never waits noticeably. */
@@ -33,6 +34,8 @@ const models = new Map();
 const queue = new Map();
 /** @type {(notice: Notice) => void} */
 let notify = () => {};
+/** How many work on a run now. */
+let threads = 1;
 
 /** @template T @param {Map<number, T>} objects @param {number} id */
 function find(objects, id) {
@@ -41,12 +44,15 @@ function find(objects, id) {
   return object;
 }
 
-/** @param {number} id */
-function report(id) {
+/** @param {number} id @returns {RunReport} */
+function describe(id) {
   const run = find(runs, id);
   const isWorking = queue.has(id) && queue.get(id)?.until === undefined;
-  notify({ report: [id, { ...run.report(), history: run.history(), isWorking }] });
+  return { ...run.report(), history: run.history(), isWorking, threads };
 }
+
+/** @param {number} id */
+const report = (id) => notify({ report: [id, describe(id)] });
 
 /** After a trap the engine's memory cannot be trusted, so the page is told to replace this worker.
  * @template T @param {number} id @param {() => T} work */
@@ -101,6 +107,11 @@ const api = {
     return (await started).build;
   },
 
+  /** Allows this many threads, as far as the build has them. @param {number} count */
+  async useThreads(count) {
+    threads = await (await started).useThreads(count);
+  },
+
   /** Calls one of the engine's free functions. @param {string} name @param {unknown[]} args */
   compute: async (name, args) => invoke((await started).engine, name, args),
 
@@ -118,22 +129,25 @@ const api = {
 
   /**
    * @param {number} id
-   * @param {string | { model: Uint8Array, corrections: any[] }} source a recipe, or a classifier to correct
+   * @param {string | Blob | { model: Uint8Array, corrections: any[] }} source a recipe, a checkpoint or model
+   *   file, or a classifier to correct
    */
   async openRun(id, source) {
     const { engine, train, test } = await started;
+    const start = source instanceof Blob ? new Uint8Array(await source.arrayBuffer()) : source;
     const run = guarded(id, () => {
-      if (typeof source === 'string') return new engine.Run(source, train);
-      const model = engine.Model.load(source.model);
+      if (typeof start === 'string') return new engine.Run(start, train);
+      if (start instanceof Uint8Array) return engine.Run.resume(start, train);
+      const model = engine.Model.load(start.model);
       try {
-        return engine.Run.correcting(model, train, source.corrections);
+        return engine.Run.correcting(model, train, start.corrections);
       } finally {
         model.free();
       }
     });
     run.supplyTest(test);
     runs.set(id, run);
-    report(id);
+    return describe(id);
   },
 
   /** @param {number} id @param {Uint8Array} file */
@@ -169,6 +183,9 @@ const api = {
     });
     return { value, milliseconds: performance.now() - start };
   },
+
+  /** @param {number} id */
+  checkpoint: (id) => takeCheckpoint(find(runs, id)),
 
   /** @param {number} id */
   close(id) {

@@ -16,6 +16,7 @@ import { recipeForm } from './lab/form.js';
 import { notebookCards, record } from './lab/notebook.js';
 import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
 import { PRESET_NAMES, preset } from './presets.js';
+import { openModelButton, savedRunsCard } from './saved-cards.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -76,8 +77,8 @@ function editor(state) {
   );
 }
 
-/** @param {Run} run */
-function summary(run) {
+/** @param {LessonState} state @param {Run} run */
+function summary(state, run) {
   const save = async () =>
     saveFile('model', 'safetensors', /** @type {Uint8Array<ArrayBuffer>} */ (await run.ask('save')));
   const isClassifier = taskOf(run) !== 'reconstruct';
@@ -88,7 +89,7 @@ function summary(run) {
   ];
   if (validation) figures.push(['Validation', scoreText(validation)]);
   return card('The model', [stackDiagram(run), keyFigures(figures)], {
-    tools: run.isOpen ? quietButton('Save model', save) : nothing,
+    tools: [openModelButton(state), run.isOpen ? quietButton('Save model', save) : nothing],
   });
 }
 
@@ -107,7 +108,7 @@ function pictures(run) {
     );
   return [
     layerFilters(run, depth),
-    recipe.pretrain || !isClassifier ? digits() : nothing,
+    (recipe.pretrain || !isClassifier) && run.peek('hasStack', []) ? digits() : nothing,
     isClassifier ? mistakeCards(run) : nothing,
   ];
 }
@@ -125,6 +126,7 @@ export default {
   },
   knobs,
   hasOwnSeed: true,
+  keepsEveryRun: true,
   runs(settings) {
     const sweep = sweepRuns(settings);
     return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];
@@ -134,7 +136,11 @@ export default {
     record(state);
     const [run] = state.runs;
     if (sweepRuns(state.made).length > 0) return [editor(state), sweepCards(state)];
-    return [columns(editor(state), summary(run)), columns(stagesCard(run), errorCard([run])), pictures(run)];
+    return [
+      columns(editor(state), summary(state, run)),
+      columns(stagesCard(run), errorCard([run])),
+      pictures(run),
+    ];
   },
-  details: notebookCards,
+  details: (state) => [notebookCards(state), savedRunsCard(state)],
 };

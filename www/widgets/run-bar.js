@@ -1,8 +1,11 @@
 // Train, pause, step and reset, with progress and anything that went wrong.
 import { html, nothing, svg } from 'lit/html.js';
+import { changed } from '../engine/changes.js';
 import { downloadProgress } from '../engine/downloads.js';
+import { savedRuns } from '../engine/saved-runs.js';
 import { stageName } from './curves.js';
 import { duration, fixed, whole } from './format.js';
+import { quietButton } from './inputs.js';
 
 /** @import { Experiment } from '../engine/experiment.js' */
 /**
@@ -40,6 +43,7 @@ const button = (name, label, isEnabled, act) =>
 function position({ runs, state }) {
   const examples = runs.reduce((sum, run) => sum + (run.progress?.examples ?? 0), 0);
   const seconds = runs.reduce((sum, run) => sum + run.seconds, 0);
+  if (state === 'done' && examples === 0) return 'opened from a file, and measured here';
   if (state === 'done') return `${whole(examples)} examples, ${whole(examples / seconds)}/s per core`;
   const { progress, stage, outline } = runs.find((run) => !run.isOver) ?? runs[0];
   if (!progress?.updates || !stage || !outline) return '';
@@ -56,7 +60,10 @@ function status({ experiment, isStale }, estimate) {
   const download = isWaiting ? downloadProgress() : undefined;
   const megabytes =
     download && `${fixed(download.received / 1e6, 1)} of ${fixed(download.total / 1e6, 1)} MB`;
-  const detail = isStale ? 'settings changed: these results are stale' : (megabytes ?? position(experiment));
+  const origin = experiment.runs.some((run) => run.isReopened) && !experiment.isBusy ? 'reopened: ' : '';
+  const detail = isStale
+    ? 'settings changed: these results are stale'
+    : (megabytes ?? origin + position(experiment));
   const fraction = download ? download.received / download.total : isStale ? 0 : experiment.fraction;
   return html`<div class="status" data-testid="status" data-state=${state}>
     <p>
@@ -65,6 +72,15 @@ function status({ experiment, isStale }, estimate) {
     </p>
     <progress aria-label="Progress" .value=${fraction}></progress>
   </div>`;
+}
+
+function storageNote() {
+  function dismiss() {
+    savedRuns.problem = undefined;
+    changed();
+  }
+  if (!savedRuns.problem) return nothing;
+  return html`<p class="note" role="status" data-testid="storage">${savedRuns.problem} ${quietButton('Dismiss', dismiss)}</p>`;
 }
 
 /** @param {Driver} driver @param {{ left: number } | undefined} estimate */
@@ -84,5 +100,6 @@ export function runBar(driver, estimate) {
       </div>
       ${status(driver, estimate)}
     </div>
+    ${storageNote()}
     ${isStale ? nothing : failures.map((failure) => html`<p class="notice" role="alert" data-testid="failure">${failure}${retry}</p>`)}`;
 }

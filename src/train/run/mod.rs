@@ -1,7 +1,10 @@
 //! The state machine that carries a plan out: stage after stage.
 
+mod checkpoint;
 mod report;
 mod watch;
+
+use serde::{Deserialize, Serialize};
 
 use super::check::{At, RecipeError};
 use super::history::{History, Measurement, State};
@@ -14,7 +17,8 @@ use super::{DataSet, Trained};
 use crate::data::Dataset;
 use crate::model::Model;
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 enum Part {
     Validation,
     Test,
@@ -46,6 +50,8 @@ pub struct Run {
     updates: u64,
     examples: u64,
     verdicts: Vec<Verdict>,
+    /// Spent computing. A run has no clock, so whoever drives it adds to this.
+    pub seconds: f64,
 }
 
 impl Run {
@@ -92,6 +98,7 @@ impl Run {
             updates: 0,
             examples: 0,
             verdicts: Vec::new(),
+            seconds: 0.0,
             plan,
             splits,
             model,
@@ -142,6 +149,11 @@ impl Run {
             .min(self.stopping.as_ref().map_or(u64::MAX, EarlyStopping::updates_allowed))
     }
 
+    fn end(&mut self, phase: Phase) {
+        self.phase = phase;
+        self.trainer.release();
+    }
+
     /// Moves to the next stage if this one is over.
     fn go_on(&mut self) {
         if self.trainer.updates_done < self.updates_planned() {
@@ -151,8 +163,7 @@ impl Run {
             self.model = best.clone();
         }
         if self.stages.1 + 1 == self.plan.stages.len() {
-            self.phase = Phase::Done;
-            self.trainer.release();
+            self.end(Phase::Done);
         } else {
             self.stages.1 += 1;
             (self.trainer, self.stopping) = enter(&self.plan, self.stages.1, &self.splits, &mut self.model);

@@ -85,6 +85,7 @@ impl Run {
 
     /// The test examples, and the classifier's answers at the last measurement.
     pub fn verdicts(&self) -> Option<(&Split, &[Verdict])> {
-        Some((self.splits.test.as_ref()?, self.verdicts.as_slice())).filter(|_| !self.verdicts.is_empty())
+        let test = self.splits.test.as_ref()?;
+        (1..=test.len()).contains(&self.verdicts.len()).then_some((test, &self.verdicts))
     }
 }

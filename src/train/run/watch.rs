@@ -68,15 +68,15 @@ impl Run {
     fn diverge(&mut self, what: &str) {
         let Stage { kind, rate, .. } = self.trainer.stage;
         self.model = self.last_good.clone();
-        self.phase = Phase::Failed(format!(
+        self.end(Phase::Failed(format!(
             "Training diverged: the {what} blew up by update {}. The last good weights are kept. Try a {}.rate \
              under {rate}.",
             self.trainer.updates_done,
             kind.field(),
-        ));
+        )));
     }
 
-    fn begin(&mut self, part: Part, measurement: Measurement) {
+    pub(super) fn begin(&mut self, part: Part, measurement: Measurement) {
         let stage = &self.trainer.stage;
         let depth = if stage.kind == StageKind::Pretrain { stage.frozen + 1 } else { self.model.stack.len() };
         let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);

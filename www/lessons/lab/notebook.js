@@ -28,7 +28,7 @@ function gist({ recipe, outline }) {
 /** Adds the runs that have just finished. Those of a sweep have their own table. @param {LessonState} state */
 export function record(state) {
   const [run, ...others] = state.runs;
-  if (others.length > 0 || run.state !== 'done' || recorded.has(run)) return;
+  if (others.length > 0 || run.state !== 'done' || !run.progress?.updates || recorded.has(run)) return;
   recorded.add(run);
   const { history, outline, progress, seconds } = run;
   entries.push({
@@ -74,7 +74,7 @@ export function notebookCards(state) {
     card(
       'Finished runs',
       table(['Run', 'What', 'Validation', 'Test', 'Seconds', 'Recipe'], entries.map(row)),
-      { isPicture: false, caption: 'Kept until the page is closed.' },
+      { isPicture: false, caption: 'Those finished or opened since the page was loaded.' },
     ),
     errorCard(shown, {
       title: 'Finished runs, overlaid',

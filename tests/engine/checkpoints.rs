@@ -1,0 +1,97 @@
+//! A run that goes through checkpoints ends as one that never stopped.
+
+use rand::RngExt;
+use sdae::train::{DataShape, ModelFile, Plan, Precision, Run, State, Trained};
+use serde_json::json;
+
+use crate::determinism::{assert_same, recipes};
+use crate::random_recipe::{Batches, random_recipe};
+use crate::support::*;
+use crate::test;
+
+fn open(bytes: &[u8]) -> Result<Run, String> {
+    let (file, images) = (ModelFile::parse(bytes).map_err(|error| error.to_string())?, training_images());
+    let plan = Plan::new(file.recipe().unwrap(), DataShape::of(&images)).unwrap();
+    let mut run = Run::open(plan, &images, &file).map_err(|error| error.to_string())?;
+    run.supply_test(&test_images());
+    Ok(run)
+}
+
+fn checkpoint(run: &Run) -> Vec<u8> {
+    run.checkpoint().unwrap().whole()
+}
+
+#[test]
+fn resuming_anywhere_changes_no_bit() {
+    let special = [
+        json!({ "layers": [{ "units": 3, "activation": "linear" }], "pretrain": { "optimizer": "pca", "batch": 200 }, "head": { "epochs": 1 } }),
+        // This one diverges some updates after a point of its curve, and so goes back to earlier weights.
+        json!({ "layers": [{ "units": 9, "activation": "linear", "decoder": "linear" }], "pretrain": { "epochs": 15, "rate": 0.6 } }),
+    ];
+    let random_ones = (0..24).map(|seed| random_recipe(seed, Batches::Small));
+    let (random, mut ends) = (&mut seeded(1), Vec::new());
+    for recipe in special.into_iter().chain(recipes()).chain(random_ones) {
+        let (mut whole, mut run) = (start(&recipe), start(&recipe));
+        let pieces = std::iter::from_fn(|| whole.advance().then_some(())).count() as u32;
+        while run.advance() {
+            let is_rare_moment = run.state() == State::Measuring && random.random_bool(0.3);
+            if is_rare_moment || random.random_ratio(1, (pieces / 8).max(2)) {
+                run = open(&checkpoint(&run)).unwrap_or_else(|error| panic!("{error} in {recipe}"));
+            }
+        }
+        assert_same(&run, &whole);
+        assert_same(&open(&checkpoint(&run)).unwrap(), &whole);
+        ends.push(whole.state());
+    }
+    assert_eq!(ends[..2], [State::Done, State::Failed]);
+}
+
+#[test]
+fn a_checkpoint_holds_the_run_as_it_was_while_training_goes_on() {
+    let mut run = start(&recipes()[0]);
+    (0..30).for_each(|_| run.step());
+    let (at_once, later) = (checkpoint(&run), run.checkpoint().unwrap());
+    (0..30).for_each(|_| run.step());
+    assert!(at_once == later.whole());
+}
+
+#[test]
+fn a_checkpoint_is_a_model_file_and_a_model_file_is_measured_again() {
+    for recipe in recipes() {
+        let run = finished(start(&recipe));
+        assert!(Trained::load(&checkpoint(&run)).unwrap().model == *run.model());
+        let opened = finished(open(&run.trained().save(Precision::Float32)).unwrap());
+        assert_eq!(opened.progress().result.unwrap().test, run.progress().result.unwrap().test);
+        assert!(opened.model() == run.model());
+    }
+    let unfinished = start(&recipes()[0]).trained().save(Precision::Float32);
+    assert_eq!(finished(open(&unfinished).unwrap()).progress().result.unwrap().test.unwrap().mistakes, None);
+}
+
+#[test]
+fn an_impossible_or_newer_position_is_refused() {
+    let mut run = start(&recipes()[0]);
+    (0..100).for_each(|_| run.step());
+    let bytes = checkpoint(&run);
+    for (from, to, reason) in [
+        (r#"\"stages\":[0,0]"#, r#"\"stages\":[0,9]"#, "its stage and its recipe disagree"),
+        (r#"\"stages\":[0,0]"#, r#"\"stages\":[0,3]"#, "its stage and its recipe disagree"),
+        (r#"\"stage_updates\":100"#, r#"\"stage_updates\":999"#, "its position and its recipe disagree"),
+        (r#"{\"format\":1"#, r#"{\"format\":2"#, "format 2, which needs a newer release"),
+    ] {
+        let at = bytes.windows(from.len()).position(|window| window == from.as_bytes()).unwrap();
+        let edited = [&bytes[..at], to.as_bytes(), &bytes[at + to.len()..]].concat();
+        let error = open(&edited).err().unwrap();
+        assert!(error.ends_with(reason), "{error}");
+    }
+}
+
+/// Made by `recipes()[0]`, in its last stage. Other builds round differently, so the end is only compared roughly.
+#[test]
+fn a_checkpoint_of_format_1_goes_on() {
+    let run = open(include_bytes!("../fixtures/checkpoint-1.safetensors")).unwrap();
+    assert_eq!((run.progress().stage, run.progress().epoch, run.state()), (3, 1.5, State::Training));
+    let [resumed, whole] = [run, start(&recipes()[0])].map(|run| finished(run).progress());
+    assert_eq!(resumed.updates, whole.updates);
+    assert_near(resumed.loss.unwrap(), whole.loss.unwrap(), 0.1, "the last loss");
+}
