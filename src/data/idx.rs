@@ -4,9 +4,9 @@ use std::io::Read;
 
 use flate2::read::MultiGzDecoder;
 
-use super::Images;
+use super::{Images, MAX_PIXELS};
 
-const MAX_BYTES: u64 = 200_000_000;
+pub(super) const UNSIGNED_BYTES: u8 = 0x08;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Why a data file cannot be read, in words for the person who supplied it.
@@ -38,34 +38,57 @@ pub fn read_idx(images: &[u8], labels: &[u8]) -> Result<Images, DataError> {
 }
 
 fn read_array<const D: usize>(name: &'static str, file: &[u8]) -> Result<([usize; D], Vec<u8>), DataError> {
-    let mut reader: Box<dyn Read> =
-        if file.starts_with(&GZIP_MAGIC) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) };
-    let mut word = || {
-        let mut bytes = [0; 4];
-        reader
-            .read_exact(&mut bytes)
-            .map(|()| u32::from_be_bytes(bytes))
-            .map_err(|_| DataError::Damaged(name))
-    };
-    if word()? != 0x800 + D as u32 {
+    let mut magic = [0; 4];
+    unzipped(file).read_exact(&mut magic).map_err(|_| DataError::Damaged(name))?;
+    if magic != [0, 0, UNSIGNED_BYTES, D as u8] {
         return Err(DataError::NotIdx(name));
     }
-    let mut dimensions = [0; D];
-    for dimension in &mut dimensions {
-        *dimension = word()? as usize;
-    }
-    let length = dimensions.iter().fold(1_u64, |product, &size| product.saturating_mul(size as u64));
-    if length > MAX_BYTES {
+    let array = Array::open(file).ok_or(DataError::Damaged(name))?;
+    if array.length() > MAX_PIXELS as u64 {
         return Err(DataError::TooLarge(name));
     }
-    // Memory grows with what is really there, not with what the header claims. Asking for one byte more
-    // reaches gzip's checksum.
-    let mut bytes = Vec::new();
-    match reader.take(length + 1).read_to_end(&mut bytes) {
-        Ok(read) if read as u64 == length => {
-            bytes.shrink_to_fit();
-            Ok((dimensions, bytes))
-        }
-        _ => Err(DataError::Damaged(name)),
+    Ok((std::array::from_fn(|axis| array.dimensions[axis]), array.values().ok_or(DataError::Damaged(name))?))
+}
+
+pub(super) fn unzipped(file: &[u8]) -> Box<dyn Read + '_> {
+    if file.starts_with(&GZIP_MAGIC) { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) }
+}
+
+pub(super) fn is_idx(head: &[u8]) -> bool {
+    matches!(head, [0, 0, 0x08..=0x0e, 1..=4, ..])
+}
+
+/// A file whose header has been read.
+pub(super) struct Array<'a> {
+    pub kind: u8,
+    pub dimensions: Vec<usize>,
+    rest: Box<dyn Read + 'a>,
+}
+
+impl<'a> Array<'a> {
+    pub fn open(file: &'a [u8]) -> Option<Self> {
+        let mut rest = unzipped(file);
+        let mut word = || {
+            let mut bytes = [0; 4];
+            rest.read_exact(&mut bytes).ok().map(|()| bytes)
+        };
+        let [_, _, kind, rank] = word()?;
+        let dimensions =
+            (0..rank).map(|_| Some(u32::from_be_bytes(word()?) as usize)).collect::<Option<_>>()?;
+        Some(Self { kind, dimensions, rest })
+    }
+
+    fn length(&self) -> u64 {
+        self.dimensions.iter().fold(1, |product, &size| product.saturating_mul(size as u64))
+    }
+
+    /// `None` unless there are exactly as many bytes as the header says.
+    pub fn values(self) -> Option<Vec<u8>> {
+        // Memory grows with what is really there, not with what the header claims. Asking for one byte more
+        // reaches gzip's checksum.
+        let (length, mut bytes) = (self.length(), Vec::new());
+        let read = self.rest.take(length.saturating_add(1)).read_to_end(&mut bytes).ok()?;
+        bytes.shrink_to_fit();
+        (read as u64 == length).then_some(bytes)
     }
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use super::OwnData;
+
 /// Square grey images, row after row, with one label each.
 #[derive(Debug, PartialEq)]
 pub struct Images {
@@ -15,15 +17,25 @@ pub struct Images {
 #[derive(Clone, Debug, Default)]
 pub struct Dataset {
     shards: Vec<Arc<Images>>,
+    owner: Option<Arc<OwnData>>,
 }
 
 impl From<Images> for Dataset {
     fn from(images: Images) -> Self {
-        Self { shards: vec![Arc::new(images)] }
+        Self { shards: vec![Arc::new(images)], owner: None }
     }
 }
 
 impl Dataset {
+    pub(super) fn belonging_to(self, owner: Arc<OwnData>) -> Self {
+        Self { owner: Some(owner), ..self }
+    }
+
+    /// The user's data set whose training images these are.
+    pub fn owner(&self) -> Option<&OwnData> {
+        self.owner.as_deref()
+    }
+
     pub fn push(&mut self, images: Images) {
         assert!(self.is_empty() || images.side.pow(2) == self.width(), "shards have one image size");
         self.shards.push(Arc::new(images));

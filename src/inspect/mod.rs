@@ -13,7 +13,7 @@ pub use activity::{Activity, activity, activity_on_sample};
 pub use filters::{Filters, Scaling, filters, smoothness};
 pub use mistakes::{Mistakes, mistakes};
 pub use plane::{CodeMap, code_map, decoded, field, field_agreement, ideal_field, surface};
-pub use reading::{Reading, read};
+pub use reading::{Classification, Reading, classify, read};
 pub use restoring::{Restorations, restorations, restore};
 pub use tiles::Tiles;
 pub use trace::{Trace, trace};

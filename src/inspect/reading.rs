@@ -47,6 +47,27 @@ pub fn read(trained: &Trained, image: Rows) -> Option<Reading> {
     })
 }
 
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Classification {
+    /// The likeliest class's name.
+    pub name: String,
+    /// Of every class that the model knows.
+    pub names: Vec<String>,
+    pub probabilities: Vec<f32>,
+}
+
+/// Classifies one row of inputs, whatever they show. `None` if the model is not a classifier.
+pub fn classify(trained: &Trained, input: Rows) -> Option<Classification> {
+    let (recipe, mut pass) = (&trained.plan.recipe, Pass::default());
+    let scores = pass.forward(trained.model.classifier()?, input.view());
+    let mut by_class = scores.to_owned();
+    recipe.class_loss().to_probabilities(&mut by_class);
+    let names: Vec<_> =
+        (0..trained.plan.classes).map(|class| recipe.class_name(recipe.label(class))).collect();
+    let best = usize::from(Verdict::new(scores.row(0), by_class.row(0)).class);
+    Some(Classification { name: names[best].clone(), names, probabilities: by_class.into_iter().collect() })
+}
+
 /// The probability of an answer that training is content with. Smoothed labels and margins stop short of 1.
 fn aim(plan: &Plan) -> f32 {
     let last = &plan.stages[plan.stages.len() - 1];

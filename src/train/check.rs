@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::plan::{DataShape, Stage, StageKind};
 use super::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, Training};
-use crate::data::{Corruption, Distortion, Noise};
+use crate::data::{Corruption, Distortion, MAX_CLASSES, Noise};
 use crate::model::{Activation, Task};
 
 const MAX_LAYERS: usize = 12;
@@ -13,8 +13,7 @@ const MAX_UNITS: usize = 10_000;
 const MAX_WEIGHTS: usize = 25_000_000;
 const MAX_EPOCHS: usize = 100_000;
 const MAX_POINTS: usize = 20_000;
-const MAX_CLASSES: usize = 100;
-const MAX_PCA_INPUTS: usize = 1024;
+pub(super) const MAX_PCA_INPUTS: usize = 1024;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{field}: {problem}")]
@@ -83,7 +82,11 @@ pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked
                 "is not for classifiers",
             )?;
             let field = if recipe.data.set == DataSet::Points { "data.point_labels" } else { "data" };
-            at.require(shape.classes >= 2, field, "a classifier needs examples of two classes or more")
+            at.require(
+                shape.classes >= 2,
+                field,
+                "a classifier needs labelled examples of two classes or more",
+            )
         }
         Task::Reconstruct => {
             at.require(depth > 0, "finetune.task", "reconstruct needs at least one entry in layers")?;
@@ -127,6 +130,15 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
     } else {
         let fields = [("points", !data.points.is_empty()), ("point_labels", !data.point_labels.is_empty())];
         at.unused(&fields, "needs \"set\": \"points\"")?;
+    }
+    let names = data.class_names.len();
+    if data.set == DataSet::Own {
+        let why = format_args!("{names} for {} classes", shape.classes);
+        at.require([0, shape.classes].contains(&names), "class_names", why)?;
+        at.forbid(data.pen.is_some(), "pen", "draws digits, so it is for MNIST only")?;
+    } else {
+        let fields = [("fingerprint", data.fingerprint.is_some()), ("class_names", names > 0)];
+        at.unused(&fields, "needs \"set\": \"own\"")?;
     }
     at.within("validation", data.validation, 0..=shape.examples.saturating_sub(1))?;
     at.within("train", train, 1..=shape.examples.saturating_sub(data.validation))?;

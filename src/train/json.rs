@@ -1,7 +1,9 @@
 //! A recipe as JSON text, with errors in the words of someone who writes recipes.
 
+use serde_json::Value;
+
 use super::Recipe;
-use super::check::{At, RecipeError};
+use super::check::{At, Checked, RecipeError};
 
 const MAX_BYTES: usize = 1_000_000;
 
@@ -14,10 +16,28 @@ const TYPE_NAMES: [(&str, &str); 5] = [
     ("a sequence", "a list"),
 ];
 
+/// The fields that hold an object.
+const OBJECTS: [&str; 11] = [
+    "data",
+    "init",
+    "pretrain",
+    "head",
+    "finetune",
+    "measure",
+    "pen",
+    "corruption",
+    "sparsity",
+    "top_k",
+    "distortion",
+];
+
 impl Recipe {
     /// Reads JSON. [`super::Plan::new`] checks what the values mean.
     pub fn parse(json: &str) -> Result<Self, RecipeError> {
         At("").require(json.len() <= MAX_BYTES, "recipe", "is over the limit of 1 MB")?;
+        if let Ok(value) = serde_json::from_str(json) {
+            refuse_lists(&value, "")?;
+        }
         let mut reader = serde_json::Deserializer::from_str(json);
         let recipe = serde_path_to_error::deserialize(&mut reader)
             .map_err(|error| explain(&error.path().to_string(), error.inner()))?;
@@ -28,6 +48,18 @@ impl Recipe {
     pub fn to_json(&self) -> String {
         serde_json::to_string(self).expect("a recipe is plain data")
     }
+}
+
+/// serde would take a list in place of an object, as its fields in order.
+fn refuse_lists(object: &Value, path: &str) -> Checked {
+    let field = if path.is_empty() { "recipe" } else { path };
+    At("").require(!object.is_array(), field, "must be a JSON object, in { }, not a list")?;
+    for name in OBJECTS {
+        let inner = format!("{path}.{name}");
+        object.get(name).map_or(Ok(()), |value| refuse_lists(value, inner.trim_start_matches('.')))?;
+    }
+    let layers = object.get("layers").and_then(Value::as_array).into_iter().flatten();
+    layers.enumerate().try_for_each(|(l, layer)| refuse_lists(layer, &format!("layers[{l}]")))
 }
 
 /// `path` is "." for the whole recipe.

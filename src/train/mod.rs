@@ -5,6 +5,7 @@ mod correcting;
 mod cost;
 mod feed;
 mod file;
+mod fit;
 mod history;
 mod json;
 mod measure;

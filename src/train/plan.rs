@@ -5,7 +5,7 @@ use tsify::Tsify;
 
 use super::check::{self, RecipeError};
 use super::{DataSet, OptimizerKind, Recipe, Schedule, Training};
-use crate::data::{Corruption, Dataset};
+use crate::data::{Corruption, Dataset, Fingerprint};
 use crate::model::{Activation, Loss, Task};
 use crate::pen::Corrections;
 
@@ -106,11 +106,20 @@ pub struct Plan {
 }
 
 impl Plan {
-    /// `images` describes the whole image set, loaded or not. A recipe of points brings its own data.
+    /// `images` describes the whole image set, loaded or not. A recipe of points or with a fingerprint knows
+    /// its own sizes.
     pub fn new(mut recipe: Recipe, images: DataShape) -> Result<Self, RecipeError> {
         let data = &recipe.data;
         let shape = match data.set {
             DataSet::Mnist => images,
+            DataSet::Own => {
+                let Fingerprint { side, classes, images, .. } =
+                    data.fingerprint.ok_or_else(|| RecipeError {
+                        field: "data.set".into(),
+                        problem: "is \"own\", and no data of your own was given".into(),
+                    })?;
+                DataShape { examples: images, width: side * side, classes }
+            }
             DataSet::Points => DataShape {
                 examples: data.points.len(),
                 width: data.points.first().map_or(0, Vec::len),
@@ -131,6 +140,11 @@ impl Plan {
         Ok(Self { recipe, width: shape.width, classes, train, stages, corrections: Corrections::default() })
     }
 
+    /// Refuses `images` if they are not the ones that the recipe names.
+    pub fn check_data(&self, images: &Dataset) -> Result<(), RecipeError> {
+        super::fit::check_match(&self.recipe, images.owner().map(|own| own.fingerprint))
+    }
+
     /// Inputs of layer `l`, or of the head if `l` is one past the last layer.
     pub fn inputs(&self, l: usize) -> usize {
         l.checked_sub(1).map_or(self.width, |below| self.recipe.layers[below].units)
@@ -139,7 +153,7 @@ impl Plan {
     /// How many training images must have loaded before the run can start.
     pub fn images_needed(&self) -> usize {
         match self.recipe.data.set {
-            DataSet::Mnist => self.train + self.recipe.data.validation,
+            DataSet::Mnist | DataSet::Own => self.train + self.recipe.data.validation,
             DataSet::Points => 0,
         }
     }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::data::{Corruption, Distortion};
+use crate::data::{Corruption, Distortion, Fingerprint};
 use crate::model::{Activation, Loss, Sparsity, Task};
 use crate::pen::PenData;
 
@@ -42,12 +42,20 @@ pub enum DataSet {
     #[default]
     Mnist,
     Points,
+    /// The user's images, which `fingerprint` names.
+    Own,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, expecting = "an object that describes the data")]
 pub struct Data {
     pub set: DataSet,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "string")]
+    pub fingerprint: Option<Fingerprint>,
+    /// What each label stands for, unless that is its own number.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub class_names: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub train: Option<usize>,
     pub validation: usize,
@@ -72,6 +80,8 @@ impl Default for Data {
     fn default() -> Self {
         Self {
             set: DataSet::Mnist,
+            fingerprint: None,
+            class_names: Vec::new(),
             train: None,
             validation: 0,
             labels: None,
@@ -278,6 +288,10 @@ impl Recipe {
     /// The label that the classifier's output `class` stands for.
     pub fn label(&self, class: usize) -> u8 {
         self.data.classes.as_ref().map_or(class as u8, |labels| labels[class])
+    }
+
+    pub fn class_name(&self, label: u8) -> String {
+        self.data.class_names.get(usize::from(label)).cloned().unwrap_or_else(|| label.to_string())
     }
 
     /// Whether all that goes into layer `l` (or the head, above the last) lies in [0, 1].

@@ -30,6 +30,7 @@ impl Splits {
 
 impl Plan {
     pub(super) fn splits(&self, images: &Dataset) -> Result<Splits, RecipeError> {
+        self.check_data(images)?;
         let (at, data) = (At("data"), &self.recipe.data);
         let (loaded, needed) = (images.len(), self.images_needed());
         at.require(
@@ -64,7 +65,15 @@ impl Plan {
             "has none of these classes",
         )?;
         // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
-        let test = (data.set == DataSet::Points).then(|| self.test_split(images));
+        let test = match data.set {
+            DataSet::Points => Some(self.test_split(images)),
+            _ => images.owner().map(|own| self.test_split(&own.test)),
+        };
+        if let Some(test) = test.as_ref().filter(|_| data.set == DataSet::Own) {
+            at.require(!test.is_empty(), "classes", "no test image is of these classes")?;
+            let has_batch = !data.whole_batches || self.stages.iter().all(|stage| stage.batch <= test.len());
+            at.require(has_batch, "whole_batches", "the test images are less than one whole batch")?;
+        }
         Ok(Splits { pretrain, train, validation, test })
     }
 
@@ -75,7 +84,9 @@ impl Plan {
     fn examples(&self, images: &Dataset) -> Examples {
         let data = &self.recipe.data;
         match data.set {
-            DataSet::Mnist => Examples::Pixels { images: images.clone(), divisor: data.divisor },
+            DataSet::Mnist | DataSet::Own => {
+                Examples::Pixels { images: images.clone(), divisor: data.divisor }
+            }
             DataSet::Points => {
                 let points =
                     Matrix::from_shape_fn((data.points.len(), self.width), |(i, j)| data.points[i][j]);

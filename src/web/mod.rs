@@ -1,6 +1,7 @@
 //! What JavaScript can call. This layer only converts values and keeps time.
 
 mod model;
+mod own;
 mod pen;
 mod run;
 
@@ -68,7 +69,7 @@ fn plan(recipe: &str) -> Result<Plan, JsError> {
     Ok(Plan::new(Recipe::parse(recipe)?, DataShape::MNIST)?)
 }
 
-/// Checks a recipe, before any data has loaded.
+/// Checks a recipe, before any data has loaded. A fingerprint is checked against the data by `new Run`.
 #[wasm_bindgen]
 pub fn outline(recipe: &str) -> Answer<Outline> {
     answer(Outline::from(&plan(recipe)?))
@@ -98,6 +99,9 @@ impl Dataset {
             || images.labels.iter().any(|&label| usize::from(label) >= shape.classes)
         {
             return Err(JsError::new("these are not 28 × 28 digits"));
+        }
+        if self.0.owner().is_some() || (!self.0.is_empty() && self.0.width() != shape.width) {
+            return Err(JsError::new("MNIST cannot be added to your own data"));
         }
         self.0.push(images);
         Ok(())

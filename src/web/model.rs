@@ -5,7 +5,7 @@ use wasm_bindgen::prelude::*;
 
 use super::pen::{Drawing, image_of, picture, row};
 use super::{Answer, Outline, answer, maybe, points};
-use crate::inspect::{self, Filters, Reading, Restorations, Scaling, Tiles};
+use crate::inspect::{self, Classification, Filters, Reading, Restorations, Scaling, Tiles};
 use crate::model::{self, Autoencoder, Task};
 use crate::train::{Precision, Trained};
 
@@ -75,6 +75,16 @@ impl Model {
     #[wasm_bindgen(js_name = readImage)]
     pub fn read_image(&self, pixels: &[u8]) -> Result<Option<Ts<Reading>>, JsError> {
         maybe(inspect::read(&self.0, row(picture("pixels", pixels)?, 255.0).view()))
+    }
+
+    /// For any classifier of images: pixels from 0 to 255, row after row, at the size that it was trained on.
+    pub fn classify(&self, pixels: &[u8]) -> Answer<Classification> {
+        let (plan, given) = (&self.0.plan, pixels.len());
+        if given != plan.width {
+            return Err(JsError::new(&format!("this model takes {} pixels, not {given}", plan.width)));
+        }
+        let found = inspect::classify(&self.0, row(pixels, plan.recipe.data.divisor).view());
+        answer(found.ok_or_else(|| JsError::new("this model is not a classifier"))?)
     }
 
     /// A digit through the whole stack, after losing the pixels that are not zero in `erased`, and a `level`

@@ -1,0 +1,233 @@
+//! Which columns of a CSV are not pixels: the labels, and any index.
+
+use std::collections::BTreeMap;
+use std::fmt;
+
+use super::labels::{Labels, whole};
+use super::records::number;
+use super::{ImportOptions, Result, ask, refuse};
+use crate::data::MAX_CLASSES;
+
+/// Columns beside the pixels.
+pub(super) const MAX_SPARE: usize = 3;
+const MAX_CELL_BYTES: usize = 200;
+const LABEL_NAMES: [&str; 7] = ["label", "labels", "class", "target", "category", "digit", "y"];
+const INDEX_NAMES: [&str; 6] = ["", "id", "index", "idx", "row", "unnamed: 0"];
+const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "?", "-"];
+
+pub(super) struct Column<'a> {
+    pub index: usize,
+    name: Option<&'a str>,
+    /// Each cell, and a line break after it.
+    text: String,
+}
+
+/// How strongly a column claims to be something other than pixels.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Claim {
+    None,
+    /// A few neighbouring whole numbers or names, none of them in nearly every row, as a corner's 0 is.
+    Plausible,
+    /// Its values cannot be pixels, or it has a name without a number.
+    Certain,
+}
+
+impl<'a> Column<'a> {
+    pub fn new(index: usize, name: Option<&'a str>) -> Self {
+        Self { index, name, text: String::new() }
+    }
+
+    pub fn push(&mut self, file: &str, cell: &[u8], line: u64) -> Result<()> {
+        let problem = match str::from_utf8(cell) {
+            Err(_) => "is not UTF-8 text: save the file as CSV in UTF-8",
+            Ok(text) if text.len() > MAX_CELL_BYTES => "is longer than 200 bytes",
+            Ok(text) => {
+                self.text
+                    .extend(text.trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+                self.text.push('\n');
+                return Ok(());
+            }
+        };
+        refuse(format!("{file}, line {line}, column {} {problem}", self.index + 1))
+    }
+
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.text.lines()
+    }
+
+    fn is_named_index(&self) -> bool {
+        self.name.is_some_and(|name| INDEX_NAMES.contains(&name.to_lowercase().as_str()))
+    }
+
+    /// The rows, and how often each value occurs.
+    fn tally(&self) -> (usize, BTreeMap<&str, usize>) {
+        let mut counts = BTreeMap::new();
+        self.cells().for_each(|cell| *counts.entry(cell).or_default() += 1);
+        (counts.values().sum(), counts)
+    }
+
+    /// Whether it is blank, or has another name or whole number in every row.
+    fn could_be_index(&self) -> bool {
+        let (rows, counts) = self.tally();
+        let is_fraction = |cell: &&str| whole(cell).is_none() && number(cell.as_bytes()).is_some();
+        (counts.len() == rows && !counts.keys().any(is_fraction)) || counts.get("") == Some(&rows)
+    }
+
+    fn claim(&self, white: f64) -> Claim {
+        let (rows, counts) = self.tally();
+        let is_pixel =
+            |cell: &&str| number(cell.as_bytes()).is_some_and(|value| (0.0..=white).contains(&value));
+        let is_worded =
+            self.name.is_some_and(|name| !name.is_empty() && !name.contains(|c: char| c.is_ascii_digit()));
+        if is_worded || 2 * self.cells().filter(is_pixel).count() < rows {
+            return Claim::Certain;
+        }
+        let numbers: Vec<f64> = counts.keys().filter_map(|cell| number(cell.as_bytes())).collect();
+        let (least, most) = numbers.iter().fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
+        let is_dense = most - least < 3.0 * counts.len() as f64 && numbers.iter().all(|x| x.fract() == 0.0);
+        let is_spread = counts.values().all(|&count| 10 * count <= 9 * rows);
+        if counts.len() <= MAX_CLASSES && is_dense && is_spread { Claim::Plausible } else { Claim::None }
+    }
+
+    pub fn labels(&self, file: &str, lines: &[u64]) -> Result<Labels> {
+        let is_missing = |cell: &str| MISSING.contains(&cell.to_lowercase().as_str());
+        // Among words, "none" or "-" may well be a class.
+        let is_numeric = self.cells().all(|cell| whole(cell).is_some() || is_missing(cell));
+        let mut labels = Labels::default();
+        for (cell, line) in self.cells().zip(lines) {
+            if cell.is_empty() || (is_numeric && whole(cell).is_none()) {
+                return refuse(format!("{file}, line {line}: the label in {self} is missing"));
+            }
+            labels.push(file, cell)?;
+        }
+        Ok(labels)
+    }
+}
+
+impl fmt::Display for Column<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        write!(out, "column {}", self.index + 1)?;
+        self.name.filter(|name| !name.is_empty()).map_or(Ok(()), |name| write!(out, " (\"{name:.40}\")"))
+    }
+}
+
+/// The label column, if the option or the header names one. It may be anywhere.
+pub(super) fn named_label(
+    file: &str,
+    names: Option<&[String]>,
+    width: usize,
+    options: &ImportOptions,
+) -> Result<Option<usize>> {
+    let find = |wanted: &str| names?.iter().position(|name| name.to_lowercase() == wanted.to_lowercase());
+    let is_square = width.isqrt().pow(2) == width;
+    let found = match options.label.as_deref() {
+        Some("first" | "last") => None,
+        None | Some("none") => LABEL_NAMES.into_iter().find_map(find),
+        // A test file may lack the column that its training file has.
+        Some(_) if is_square => None,
+        Some(wanted) => {
+            let numbered = wanted.parse().ok().filter(|number| (1..=width).contains(number));
+            let Some(index) = numbered.map(|number: usize| number - 1).or_else(|| find(wanted)) else {
+                return ask(
+                    format!("{file} has no column \"{wanted}\""),
+                    "label",
+                    &["first", "last", "none"],
+                );
+            };
+            Some(index)
+        }
+    };
+    if found.is_some() && is_square {
+        return refuse(format!(
+            "{file} has labels and {} other columns, which is not a square image",
+            width - 1
+        ));
+    }
+    Ok(found)
+}
+
+pub(super) struct Roles<'a> {
+    pub label: Option<&'a Column<'a>>,
+    ignored: Vec<&'a Column<'a>>,
+}
+
+impl Roles<'_> {
+    pub fn takes(&self, index: usize) -> bool {
+        self.label.iter().chain(&self.ignored).any(|column| column.index == index)
+    }
+}
+
+impl fmt::Display for Roles<'_> {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self.label {
+            Some(column) => write!(out, "labels in {column}")?,
+            None => write!(out, "no labels")?,
+        }
+        self.ignored.iter().try_for_each(|column| write!(out, "; {column} is left out"))
+    }
+}
+
+/// Takes `spare` columns from the two ends of `doubtful`.
+pub(super) fn roles<'a>(
+    file: &str,
+    doubtful: &'a [Column],
+    spare: usize,
+    named: Option<usize>,
+    options: &ImportOptions,
+    white: f64,
+) -> Result<Roles<'a>> {
+    let (option, mut left) = (options.label.as_deref(), doubtful.iter().collect::<Vec<_>>());
+    let mut label = left.extract_if(.., |column| Some(column.index) == named).next();
+    let mut ignored = Vec::new();
+    for remaining in (1..=spare - usize::from(label.is_some())).rev() {
+        let (first, last) = (left[0], left[left.len() - 1]);
+        let ends = [first, last];
+        let [front, back] = ends.map(|column| column.claim(white));
+        let stronger = (front != back).then_some(if front > back { first } else { last });
+        let named_index = ends.into_iter().find(|column| column.is_named_index());
+        let counted = ends.into_iter().find(|column| column.could_be_index());
+        let (column, is_label) = match option {
+            _ if remaining > 1 || label.is_some() => {
+                let certain =
+                    stronger.filter(|column| label.is_some() && column.claim(white) == Claim::Certain);
+                (named_index.or(certain).or(counted), false)
+            }
+            Some("first") => (Some(first), true),
+            Some("last") => (Some(last), true),
+            Some(_) => (named_index.or(stronger).or(counted), false),
+            None if named_index.is_some() => (named_index, false),
+            // Up to 100 different values could as well be one example of each class.
+            None if first.could_be_index() && (front > back || back == Claim::None) => {
+                ((back == Claim::None && first.cells().count() > MAX_CLASSES).then_some(first), false)
+            }
+            None => (stronger, true),
+        };
+        let Some(column) = column else {
+            if remaining > 1 || label.is_some() || option.is_some() {
+                return refuse(format!(
+                    "{file} has more columns than a square image and its label, and neither {first} nor {last} is plainly an index: delete the extra one, or head it \"id\""
+                ));
+            }
+            let doubt = format!(
+                "{file} has one column more than its images need, and it is not clear whether the labels are in {first} or {last}"
+            );
+            return ask(doubt, "label", &["first", "last", "none"]);
+        };
+        left.retain(|other| other.index != column.index);
+        if is_label { label = Some(column) } else { ignored.push(column) }
+    }
+    ignored.extend(label.take_if(|_| option == Some("none")));
+    Ok(Roles { label, ignored })
+}
+
+/// Sorting by name puts `pixel10` before `pixel2`, which would scramble every image.
+pub(super) fn check_order(file: &str, names: Option<&[String]>, pixels: &[usize]) -> Result<()> {
+    let Some(names) = names else { return Ok(()) };
+    let place =
+        |index: usize| names[index].trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().ok();
+    let is_backwards = |pair: &&[usize]| place(pair[0]).zip(place(pair[1])).is_some_and(|(a, b)| a > b);
+    pixels.windows(2).find(is_backwards).map_or(Ok(()), |pair| {
+        let (a, b) = (&names[pair[0]], &names[pair[1]]);
+        refuse(format!("{file}: the pixel columns are out of order: \"{a:.40}\" comes before \"{b:.40}\""))
+    })
+}

@@ -1,0 +1,185 @@
+//! Reads a user's files, whatever their names and order, into one data set. See `docs/data.md`.
+
+mod columns;
+mod idx_files;
+mod labels;
+mod records;
+mod sets;
+mod table;
+
+use serde::{Deserialize, Serialize};
+use tsify::Tsify;
+
+use super::{Images, MAX_IMAGES, MAX_PIXELS, OwnData, SIDES, idx};
+use labels::Labels;
+
+const MAX_FILE_BYTES: usize = 1_000_000_000;
+
+/// Settles what the files leave open.
+#[derive(Clone, Debug, Default, Deserialize, Tsify)]
+#[serde(default, deny_unknown_fields)]
+pub struct ImportOptions {
+    /// A CSV's label column: `first`, `last`, `none`, its name, or its number from 1.
+    pub label: Option<String>,
+    /// The pixel value that stands for white in a CSV.
+    pub white: Option<f32>,
+    /// The name of the file of test images, or `none` to pool all files and hold some images out.
+    pub test: Option<String>,
+    /// The images are stored column after column, as EMNIST's are.
+    pub transpose: bool,
+}
+
+/// One of the [`ImportOptions`], and the values of it that would settle a doubt.
+#[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
+pub struct Question {
+    pub doubt: String,
+    pub option: &'static str,
+    pub choices: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, thiserror::Error)]
+pub enum ImportError {
+    #[error("{0}")]
+    Refused(String),
+    #[error("{}: set the option {} to {}", .0.doubt, .0.option, .0.choices.join(" or "))]
+    Ambiguous(Question),
+}
+
+type Result<T> = std::result::Result<T, ImportError>;
+
+fn refuse<T>(why: String) -> Result<T> {
+    Err(ImportError::Refused(why))
+}
+
+fn ask<T>(doubt: String, option: &'static str, choices: &[&str]) -> Result<T> {
+    let choices = choices.iter().map(|&choice| choice.into()).collect();
+    Err(ImportError::Ambiguous(Question { doubt, option, choices }))
+}
+
+/// The images of one file, in its order.
+#[derive(PartialEq)]
+struct Part {
+    file: String,
+    side: usize,
+    pixels: Vec<u8>,
+    labels: Option<Labels>,
+}
+
+impl Part {
+    fn len(&self) -> usize {
+        self.pixels.len() / self.side.pow(2)
+    }
+
+    fn transpose(&mut self) {
+        let side = self.side;
+        for image in self.pixels.chunks_exact_mut(side * side) {
+            (0..side).for_each(|y| (0..y).for_each(|x| image.swap(y * side + x, x * side + y)));
+        }
+    }
+}
+
+/// How many more pixels and images may be read.
+struct Room {
+    pixels: usize,
+    images: usize,
+}
+
+impl Room {
+    fn take(&mut self, file: &str, images: usize, side: usize) -> Result<()> {
+        let pixels = images.saturating_mul(side * side);
+        if pixels > self.pixels || images > self.images {
+            return refuse(format!(
+                "{file} passes the limit of 200 MB of pixels or {MAX_IMAGES} images in all"
+            ));
+        }
+        (self.pixels, self.images) = (self.pixels - pixels, self.images - images);
+        Ok(())
+    }
+}
+
+fn check_side(file: &str, side: usize) -> Result<()> {
+    if !SIDES.contains(&side) {
+        return refuse(format!(
+            "{file} has images of {side} × {side}, and they must be from 2 × 2 to 64 × 64"
+        ));
+    }
+    Ok(())
+}
+
+#[derive(Debug)]
+pub struct Imported {
+    pub data: OwnData,
+    /// The first few training images, in the order of their file.
+    pub first: Images,
+    /// How the files were read, a sentence each.
+    pub notes: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Importer {
+    files: Vec<(String, Vec<u8>)>,
+}
+
+impl Importer {
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<()> {
+        if self.files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() + bytes.len() > MAX_FILE_BYTES {
+            return refuse(format!(
+                "{name} passes the limit of 1 GB of files in all: gzip it, or use fewer rows"
+            ));
+        }
+        let place = self.files.partition_point(|(other, _)| other.as_str() <= name);
+        self.files.insert(place, (name.into(), bytes));
+        Ok(())
+    }
+
+    pub fn read(&self, options: &ImportOptions) -> Result<Imported> {
+        if let Some(white) = options.white.filter(|white| !(white.is_finite() && *white > 0.0)) {
+            return refuse(format!("the option white must be more than 0, not {white}"));
+        }
+        let mut room = Room { pixels: MAX_PIXELS, images: MAX_IMAGES };
+        let (mut arrays, mut parts) = (idx_files::Arrays::default(), Vec::new());
+        let (mut notes, mut strays) = (Vec::new(), Vec::new());
+        for (name, bytes) in &self.files {
+            let Ok(head) = records::head(bytes) else {
+                return refuse(format!("{name} is cut short or damaged"));
+            };
+            if idx::is_idx(&head) {
+                arrays.add(name, bytes, &mut room, &mut notes)?;
+            } else if let Some(layout) = table::Layout::find(&head) {
+                parts.push(layout.read(name, bytes, options, &mut room, &mut notes)?);
+            } else {
+                let why = format!("{name} {}", why_unread(&head));
+                // Going on without a file that was meant as data would lose labels or test images.
+                let is_meant = |mark| name.to_lowercase().contains(mark);
+                let is_split = ["train", "test"].into_iter().any(is_meant) && is_meant(".csv");
+                if (is_split || ["idx1", "idx3", "ubyte"].into_iter().any(is_meant)) && !name.starts_with('.')
+                {
+                    return refuse(why);
+                }
+                strays.push(why);
+            }
+        }
+        parts.extend(arrays.paired(options, &mut notes)?);
+        if parts.is_empty() {
+            strays.truncate(3);
+            return refuse(if strays.is_empty() { "there are no files".into() } else { strays.join("; ") });
+        }
+        notes.extend(strays.iter().map(|why| format!("Left out: {why}.")));
+        if options.transpose {
+            parts.iter_mut().for_each(Part::transpose);
+            notes.push("Every image is transposed.".into());
+        } else if parts.iter().any(|part| part.file.to_lowercase().contains("emnist")) {
+            notes.push("EMNIST stores its images transposed: the option transpose sets them upright.".into());
+        }
+        sets::combine(parts, options, notes)
+    }
+}
+
+fn why_unread(head: &[u8]) -> &'static str {
+    match head {
+        [] => "is empty",
+        [b'P', b'K', 3, 4, ..] => "is a zip archive or a workbook: unpack it, or save it as CSV",
+        [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "is UTF-16 text: save it as CSV in UTF-8",
+        _ => "is neither an IDX file nor a CSV with a row of pixel values for each image",
+    }
+}

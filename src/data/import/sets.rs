@@ -1,0 +1,95 @@
+//! Decides which files are for training and which for testing, and joins them.
+
+use super::labels::class_names;
+use super::{ImportOptions, Imported, Part, Result, ask, refuse};
+use crate::data::own::Row;
+use crate::data::{Images, MAX_CLASSES, OwnData};
+
+const PREVIEW: usize = 24;
+
+pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<String>) -> Result<Imported> {
+    let side = parts[0].side;
+    if let Some(other) = parts.iter().find(|part| part.side != side) {
+        let (first, Part { file, side: differs, .. }) = (&parts[0].file, other);
+        return refuse(format!("{first} has images of {side} × {side}, but {file} of {differs} × {differs}"));
+    }
+    let is_test = test_files(&parts, options)?;
+    let chosen =
+        |wanted: bool| parts.iter().zip(&is_test).filter(move |pair| *pair.1 == wanted).map(|pair| pair.0);
+    let (train, mut test): (Vec<&Part>, Vec<&Part>) = (chosen(false).collect(), chosen(true).collect());
+    if let Some(labelled) = parts.iter().find(|part| part.labels.is_some()) {
+        if let Some(bare) = train.iter().find(|part| part.labels.is_none()) {
+            let (with, without) = (&labelled.file, &bare.file);
+            return ask(format!("{with} has labels, and {without} has none"), "label", &["none"]);
+        }
+        for bare in test.extract_if(.., |part| part.labels.is_none()) {
+            notes.push(format!("Left out: {} has no labels to score answers against.", bare.file));
+        }
+    }
+    let names = class_names(parts.iter().filter_map(|part| part.labels.as_ref()));
+    if names.len() > MAX_CLASSES {
+        return refuse(format!("the files have {} classes, over the limit of {MAX_CLASSES}", names.len()));
+    }
+
+    let (train_rows, test_rows) = (rows(&train, &names), rows(&test, &names));
+    let first = &train_rows[..PREVIEW.min(train_rows.len())];
+    let pixels = first.iter().flat_map(|row| row.1).copied().collect();
+    let first = Images { side, pixels, labels: first.iter().map(|row| row.0).collect() };
+    let data = OwnData::arrange(side, names, train_rows, test_rows);
+    if data.train.len() < 2 || data.test.is_empty() {
+        return refuse("there are too few images of each class to train on some and test on others".into());
+    }
+    let files = |parts: &[&Part]| parts.iter().map(|part| part.file.as_str()).collect::<Vec<_>>().join(", ");
+    notes.push(if test.is_empty() {
+        let evenly = if data.class_names.is_empty() { "" } else { ", the same share of each class" };
+        format!("There is no test set, so {} images are held out as one{evenly}.", data.test.len())
+    } else {
+        format!("Training on {}, and testing on {}.", files(&train), files(&test))
+    });
+    Ok(Imported { data, first, notes })
+}
+
+fn rows<'a>(parts: &[&'a Part], names: &[String]) -> Vec<Row<'a>> {
+    let mut rows = Vec::new();
+    for part in parts {
+        let own_names = part.labels.iter().flat_map(|labels| &labels.names);
+        let places: Vec<u8> =
+            own_names.map(|name| names.iter().take_while(|&known| known != name).count() as u8).collect();
+        let class =
+            |row: usize| part.labels.as_ref().map_or(0, |labels| places[usize::from(labels.classes[row])]);
+        rows.extend(
+            part.pixels.chunks_exact(part.side.pow(2)).enumerate().map(|(row, image)| (class(row), image)),
+        );
+    }
+    rows
+}
+
+/// Whether each part is for testing. At least one is not.
+fn test_files(parts: &[Part], options: &ImportOptions) -> Result<Vec<bool>> {
+    let those = |is_test: &dyn Fn(&Part) -> bool| -> Option<Vec<bool>> {
+        Some(parts.iter().map(is_test).collect())
+            .filter(|all: &Vec<bool>| all.contains(&true) && all.contains(&false))
+    };
+    let base_name = |part: &Part| part.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    let says =
+        |part: &Part, words: &[&str]| words.iter().any(|word| base_name(part).to_lowercase().contains(word));
+    let names = |part: &Part| part.labels.as_ref().map(|labels| class_names([labels].into_iter()));
+    let found = match (options.test.as_deref(), parts) {
+        (Some("none"), _) | (None, [_]) => Some(vec![false; parts.len()]),
+        (Some(name), _) => those(&|part| part.file == name || base_name(part) == name),
+        (None, _) if parts.iter().all(|part| says(part, &["train"]) && !says(part, &["test"])) => {
+            Some(vec![false; parts.len()])
+        }
+        (None, _) => {
+            those(&|part| says(part, &["test", "t10k"]) && !says(part, &["train"])).or_else(|| match parts {
+                // Two files of the same classes, one at most half the size of the other.
+                [a, b] if names(a) == names(b) => those(&|part| !says(part, &["train"]))
+                    .or_else(|| those(&|part| 2 * part.len() <= a.len().max(b.len()))),
+                _ => None,
+            })
+        }
+    };
+    let files = parts.iter().filter(|_| parts.len() > 1).map(|part| part.file.as_str());
+    let choices: Vec<&str> = files.chain(["none"]).collect();
+    found.map_or_else(|| ask("it is not clear which file holds the test images".into(), "test", &choices), Ok)
+}

@@ -1,0 +1,145 @@
+//! Points a recipe at a user's data.
+
+use super::check::{At, Checked, MAX_PCA_INPUTS};
+use super::{DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Schedule, Training};
+use crate::data::{Fingerprint, OwnData};
+use crate::model::{Activation, Task};
+
+/// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
+pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
+    let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
+        (DataSet::Mnist, _, Some(_)) => {
+            return At("data").require(false, "set", "is MNIST, and other data was given");
+        }
+        (DataSet::Own, Some(wanted), None) => {
+            format!("this needs data that is not loaded: {}", wanted.described())
+        }
+        (DataSet::Own, Some(wanted), Some(given)) if wanted != given => format!(
+            "this was made on other data ({}) than that given ({}): give the same rows, read with the same options",
+            wanted.described(),
+            given.described(),
+        ),
+        _ => return Ok(()),
+    };
+    At("data").require(false, "fingerprint", problem)
+}
+
+impl Recipe {
+    /// A recipe for MNIST is cut down to what `own` allows, and each change is listed. One that already says
+    /// `"set": "own"` is meant as it stands, so [`super::Plan::new`] will refuse it if it asks for too much.
+    pub fn fit(mut self, own: &OwnData) -> Result<(Self, Vec<String>), RecipeError> {
+        let mut changes = Vec::new();
+        match self.data.set {
+            DataSet::Points => {
+                return Ok((self, vec!["This recipe trains on its own points, not on your data.".into()]));
+            }
+            DataSet::Own => check_match(&self, Some(own.fingerprint))?,
+            DataSet::Mnist => {
+                self.fit_classes(own.class_names.len(), &mut changes);
+                self.fit_counts(own, &mut changes);
+                self.fit_side(own.fingerprint.side, &mut changes);
+            }
+        }
+        let is_numbered = own.class_names.iter().enumerate().all(|(class, name)| *name == class.to_string());
+        self.data.class_names = if is_numbered { Vec::new() } else { own.class_names.clone() };
+        (self.data.set, self.data.fingerprint) = (DataSet::Own, Some(own.fingerprint));
+        Ok((self, changes))
+    }
+
+    fn stages_mut(&mut self) -> impl Iterator<Item = (&'static str, &mut Training)> {
+        let all =
+            [("pretrain", &mut self.pretrain), ("head", &mut self.head), ("finetune", &mut self.finetune)];
+        all.into_iter().filter_map(|(name, stage)| Some((name, stage.as_mut()?)))
+    }
+
+    fn fit_classes(&mut self, classes: usize, changes: &mut Vec<String>) {
+        if self.data.pen.take().is_some() {
+            changes.push("data.pen is left out: it draws digits.".into());
+        }
+        if classes < 2 && self.task() == Task::Classify && self.pretrain.is_some() {
+            (self.head, self.finetune, self.data.labels) = (None, None, None);
+            changes
+                .push("Only the pre-training runs: a classifier needs labels of two classes or more.".into());
+        }
+        let data = &mut self.data;
+        for (field, list) in
+            [("classes", &mut data.classes), ("pretrain_classes", &mut data.pretrain_classes)]
+        {
+            let lacking = list.take_if(|list| list.iter().any(|&label| usize::from(label) >= classes));
+            if let Some(count) = lacking.map(|list| list.len()) {
+                *list = (count < classes).then(|| (0..count as u8).collect());
+                let instead = if list.is_some() { format!("the first {count}") } else { "all".into() };
+                changes
+                    .push(format!("data.{field} names classes that the data lacks, so it takes {instead}."));
+            }
+        }
+    }
+
+    fn fit_counts(&mut self, own: &OwnData, changes: &mut Vec<String>) {
+        let mut limit = |field: &str, value: &mut usize, most: usize| {
+            if *value > most {
+                changes.push(format!("{field} is {most}, not {value}: there are too few images."));
+                *value = most;
+            }
+        };
+        let (data, images) = (&mut self.data, own.train.len());
+        // Training and validation shrink in proportion.
+        let asked =
+            data.train.map_or(DataShape::MNIST.examples, |train| train.saturating_add(data.validation));
+        if data.validation.saturating_add(data.train.unwrap_or(data.validation)) > images {
+            let share = (data.validation as f64 * images as f64 / asked as f64) as usize;
+            limit("data.validation", &mut data.validation, share.clamp(1, images - 1));
+        }
+        let rest = images - data.validation;
+        data.train.iter_mut().for_each(|train| limit("data.train", train, rest));
+        let train = data.train.unwrap_or(rest);
+        let is_kept = |label: &u8| data.classes.as_ref().is_none_or(|classes| classes.contains(label));
+        let kept = own.train.labels().take(train).filter(is_kept).count().max(1);
+        let tested = own.test.labels().filter(is_kept).count();
+        data.labels.iter_mut().for_each(|labels| limit("data.labels", labels, kept));
+
+        let (labelled, mut largest) = (data.labels.unwrap_or(kept), 0);
+        for (name, stage) in self.stages_mut() {
+            let most = if name == "pretrain" { kept } else { labelled };
+            stage.batch.iter_mut().for_each(|batch| limit(&format!("{name}.batch"), batch, most));
+            largest = stage.batch.unwrap_or(20).max(largest);
+        }
+        if self.data.whole_batches && (tested < largest || (1..largest).contains(&self.data.validation)) {
+            self.data.whole_batches = false;
+            changes.push("data.whole_batches is off: there is less than a batch to measure on.".into());
+        }
+    }
+
+    fn fit_side(&mut self, side: usize, changes: &mut Vec<String>) {
+        let (width, ratio) = (side * side, side as f32 / DataShape::MNIST.width.isqrt() as f32);
+        for (name, stage) in self.stages_mut().filter(|_| ratio < 1.0) {
+            if let Some(sizes) = stage.distortion.as_mut().filter(|sizes| sizes.shift + sizes.elastic > 0.0) {
+                (sizes.shift, sizes.elastic) = (sizes.shift * ratio, sizes.elastic * ratio);
+                changes.push(format!(
+                    "{name}.distortion moves pixels less, in proportion to the smaller images."
+                ));
+            }
+        }
+        let is_pca = |stage: &&mut Training| stage.optimizer == OptimizerKind::Pca;
+        let (Some(pretrain), Some(layer)) = (self.pretrain.as_mut().filter(is_pca), self.layers.first_mut())
+        else {
+            return;
+        };
+        if layer.units > width {
+            changes.push(format!(
+                "layers[0].units is {width}, not {}: there are no more components.",
+                layer.units
+            ));
+            layer.units = width;
+        }
+        if width > MAX_PCA_INPUTS {
+            // A tied linear autoencoder has the same optimum.
+            (pretrain.optimizer, pretrain.schedule) = (OptimizerKind::Adam, Schedule::Linear);
+            (pretrain.epochs, pretrain.rate, pretrain.batch) = (Some(20), Some(0.002), None);
+            self.layers.iter_mut().for_each(|layer| layer.decoder = Some(Activation::Linear));
+            changes.push(format!(
+                "PCA is approached by descent: the exact solution takes at most {MAX_PCA_INPUTS} pixels."
+            ));
+        }
+    }
+}
