@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use safetensors::{SafeTensorError, SafeTensors};
 
 use super::tensors::{self, FileParts, Precision, Tensor};
-use super::{DataShape, Plan, Recipe, RecipeError};
+use super::{DataSet, DataShape, Plan, Recipe, RecipeError};
 use crate::kernels::Panels;
 use crate::model::{Dense, Model, Task};
 
@@ -67,10 +67,12 @@ pub(super) fn entries(model: &mut Model) -> Vec<Entry<'_>> {
 }
 
 impl Trained {
-    /// The network, if it has been built and tells 28 × 28 digits apart.
+    /// The network, if it has been built and tells 28 × 28 digits apart. Nothing says that a user's
+    /// classes are digits, even if they are numbered 0 to 9.
     pub fn digit_classifier(&self) -> Option<&[Dense]> {
         let (plan, digits) = (&self.plan, DataShape::MNIST);
-        self.model.classifier().filter(|_| plan.width == digits.width && plan.classes <= digits.classes)
+        let is_of_digits = plan.recipe.data.set == DataSet::Mnist && plan.width == digits.width;
+        self.model.classifier().filter(|_| is_of_digits && plan.classes <= digits.classes)
     }
 
     /// The classifier without the autoencoders that it started from: a third of the size, if they are tied.

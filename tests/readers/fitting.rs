@@ -81,6 +81,7 @@ fn a_model_learns_from_sorted_rows_and_its_file_keeps_the_class_names() {
 
     let loaded = Trained::load(&run.trained().save(Precision::Float32)).unwrap();
     assert_eq!(loaded.plan.recipe.data.fingerprint, Some(data.fingerprint));
+    assert!(loaded.digit_classifier().is_none());
     let (_, bee) = &rows(2, 28, 3, 9)[1];
     let input = sdae::kernels::Matrix::from_shape_fn((1, 784), |(_, at)| f32::from(bee[at]) / 255.0);
     assert_eq!(sdae::inspect::classify(&loaded, input.view()).unwrap().name, "bee");

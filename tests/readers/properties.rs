@@ -5,7 +5,7 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sdae::data::{ImportError, ImportOptions};
-use sdae::train::{DataShape, Plan, Precision, Recipe, Trained};
+use sdae::train::{DataShape, ModelFile, Plan, Precision, Recipe, Run, Trained};
 
 use crate::fitting::start;
 use crate::support::*;
@@ -101,6 +101,23 @@ proptest! {
         if let Ok(loaded) = Trained::load(&edited(file, &in_place(edits))) {
             let saved = loaded.save(Precision::Float32);
             prop_assert_eq!(Trained::load(&saved).unwrap().save(Precision::Float32), saved);
+        }
+    }
+
+    #[test]
+    fn a_damaged_checkpoint_is_refused_or_goes_on(edits in edits(), updates in 0..10) {
+        let data = own(&rows(40, 3, 3, 1));
+        let mut run = start(RECIPE, &data).unwrap();
+        (0..updates).for_each(|_| run.step());
+        let resume = |bytes: &[u8]| {
+            let file = ModelFile::parse(bytes)?;
+            Run::open(Plan::new(file.recipe()?, DataShape::MNIST)?, &data.dataset(), &file)
+        };
+        let file = run.checkpoint().unwrap().whole();
+        prop_assert_eq!(resume(&file).unwrap().updates(), run.updates());
+        if let Ok(mut run) = resume(&edited(file, &in_place(edits))) {
+            (0..100).for_each(|_| _ = run.advance());
+            prop_assert!(run.progress().stage < 2);
         }
     }
 }
