@@ -1,9 +1,11 @@
 #!/usr/bin/env node
 import { runCommand } from '../node/cli.js';
+import { printable } from '../node/data-flags.js';
 
 try {
   await runCommand(process.argv.slice(2));
 } catch (error) {
-  console.error(`sdae-lab: ${error instanceof Error ? error.message.replace(/\s*\n\s*/g, ' ') : error}`);
+  const reason = error instanceof Error ? error.message : `${error}`;
+  console.error(`sdae-lab: ${printable(reason.replace(/\s*\n\s*/g, ' '))}`);
   process.exitCode = 1;
 }

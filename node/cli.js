@@ -1,95 +1,52 @@
 // The commands of `sdae-lab`.
-import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { checkWritable, readBytes, readText, writeWhole } from './files.js';
-import { presetNames, readPreset } from './presets.js';
-import { progressBar } from './progress-bar.js';
+import { loadModel } from '../api/index.js';
+import { at } from '../api/reader.js';
+import { built, FLAG, onlyOne, TEXT, wholeNumber } from './arguments.js';
+import { DATA_HELP } from './data-flags.js';
+import { readBytes, readText } from './files.js';
+import { presetNames } from './presets.js';
+import { trainCommand } from './train-command.js';
 
 const HELP = `Usage:
-  sdae-lab [--port N] [--host ADDRESS]
+  sdae-lab [--port N] [--host [ADDRESS]]
       Serves the page, to this computer alone unless --host is given.
-  sdae-lab train <preset | recipe.json> [--seed N] [--out model.safetensors] [--json]
-      Trains a recipe. Progress goes to stderr; --json prints the result as one object.
+  sdae-lab train <preset | recipe.json> [options]
+      Trains a recipe. Progress goes to stderr. Ctrl-C leaves a checkpoint.
   sdae-lab classify <strokes.json> [--model FILE] [--json]
       Reads a list of drawings, each a list of strokes, each a list of [x, y] with y down.
+  sdae-lab --help | --version
+
+Options of train:
+  --seed N             replaces the recipe's seed
+  --out FILE           saves the model, as safetensors
+  --json               prints the result as one object
+  --resume [FILE]      goes on from a checkpoint; with FILE, the recipe can be left out
+  --threads N          by default one a core; the result is the same for any number
+  --data DIR_OR_FILE   IDX or CSV files in place of MNIST; can be repeated
+${DATA_HELP}
 
 Presets: ${presetNames().join(', ')}`;
 
-const [TEXT, FLAG] = /** @type {const} */ ([{ type: 'string' }, { type: 'boolean' }]);
-
-/** @param {string} name @param {string | undefined} text @param {number} most */
-function wholeNumber(name, text, most) {
-  if (text === undefined) return undefined;
-  if (/^\d+$/.test(text) && Number(text) <= most) return Number(text);
-  throw new Error(`--${name} must be a whole number from 0 to ${most}, not "${text}"`);
-}
-
-/** @param {string[]} positionals @param {string} what */
-function onlyOne(positionals, what) {
-  if (positionals.length !== 1) throw new Error(`give one ${what}; see sdae-lab --help`);
-  return positionals[0];
-}
-
-/** Everything but --help needs what `npm run build` makes. @param {string} path */
-function built(path) {
-  const found = fileURLToPath(new URL(`../${path}`, import.meta.url));
-  if (!existsSync(found)) throw new Error('this checkout has not been built: run `npm run build`');
-  return found;
+/** @param {string[]} args */
+export function serveOptions(args) {
+  const { values } = parseArgs({
+    args: args.map((arg, index) =>
+      arg === '--host' && (args[index + 1] ?? '-').startsWith('-') ? '--host=0.0.0.0' : arg,
+    ),
+    options: { port: TEXT, host: TEXT },
+  });
+  if (values.host === '') throw new Error('--host needs an address, or no value at all');
+  return { port: wholeNumber('port', values.port, 0, 65_535), host: values.host };
 }
 
 /** @param {string[]} args */
 async function serveCommand(args) {
-  const { values } = parseArgs({ args, options: { port: TEXT, host: TEXT } });
-  const { serve } = await import('./serve.js');
-  const { url } = await serve({
-    root: built('dist'),
-    port: wholeNumber('port', values.port, 65_535),
-    host: values.host,
-  });
-  console.log(`Autoencoder Lab is at ${url}`);
-}
-
-/** @param {string[]} args */
-async function trainCommand(args) {
-  const { values, positionals } = parseArgs({
-    args,
-    allowPositionals: true,
-    options: { seed: TEXT, out: TEXT, json: FLAG },
-  });
-  const source = onlyOne(positionals, 'preset or recipe file');
-  const isPreset = presetNames().includes(source);
-  if (!isPreset && !existsSync(source))
-    throw new Error(`"${source}" is neither a file nor a preset (${presetNames().join(', ')})`);
-  const [recipe, seed] = [
-    isPreset ? readPreset(source) : readText(source),
-    wholeNumber('seed', values.seed, 2 ** 32 - 1),
-  ];
-  if (values.out === '') throw new Error('--out needs a file name');
-  if (values.out && !isPreset && resolve(values.out) === resolve(source))
-    throw new Error('--out would replace the recipe');
-  if (values.out) checkWritable(values.out);
-  built('www/engine/wasm');
-  const { summarise, train } = await import('./train.js');
-
-  const bar = progressBar();
-  const outcome = await train(recipe, { seed, onProgress: bar.show }).finally(bar.clear);
-  const { failure, result } = outcome.progress;
-  // A failed run must not replace a good file, so its last good weights go beside it.
-  let { out } = values;
-  while (failure && out && existsSync(out)) out += '.diverged';
-  if (out) writeWhole(out, outcome.model.save());
-  if (failure) throw new Error(out ? `${failure} Saved as ${out}.` : failure);
-
-  const { error = Number.NaN, mistakes, examples } = result?.test ?? {};
-  const score =
-    mistakes === undefined
-      ? `Squared error ${error.toPrecision(4)} an example, on ${examples} test examples`
-      : `Test error ${(100 * error).toFixed(2)}% (${mistakes} of ${examples})`;
-  console.log(
-    values.json ? JSON.stringify(summarise(outcome)) : `${score}, after ${outcome.seconds.toFixed(1)} s.`,
-  );
+  const options = serveOptions(args);
+  const { announcement, serve } = await import('./serve.js');
+  const { url } = await serve({ root: built('dist'), ...options });
+  console.log(announcement(url));
 }
 
 /** @param {string[]} args */
@@ -99,10 +56,11 @@ async function classifyCommand(args) {
     allowPositionals: true,
     options: { model: TEXT, json: FLAG },
   });
-  const drawings = readText(onlyOne(positionals, 'file of drawings'));
+  const text = readText(onlyOne(positionals, 'file of drawings'));
+  const drawings = at('the drawings are not valid JSON', () => JSON.parse(text));
   built('www/engine/wasm');
-  const { classify } = await import('./classify.js');
-  const answers = classify(drawings, values.model === undefined ? undefined : readBytes(values.model));
+  const model = await loadModel(values.model === undefined ? undefined : readBytes(values.model));
+  const answers = await model.classifyDrawings(drawings);
   if (values.json) return console.log(JSON.stringify(answers.map((answer) => answer?.digit ?? null)));
   for (const answer of answers) {
     console.log(
@@ -117,6 +75,8 @@ async function classifyCommand(args) {
 export async function runCommand(args) {
   const [command = '-', ...rest] = args;
   if (command === 'help' || args.includes('--help') || args.includes('-h')) return console.log(HELP);
+  if (command === '--version' || command === '-v')
+    return console.log(JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8')).version);
   if (command === 'train') return trainCommand(rest);
   if (command === 'classify') return classifyCommand(rest);
   if (command.startsWith('-')) return serveCommand(args);

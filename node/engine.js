@@ -1,18 +1,32 @@
 // The wasm engine and MNIST, read from the package's own files.
+import { existsSync, readdirSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { setImmediate } from 'node:timers/promises';
+import { readShards } from '../api/datasets.js';
+import { withoutHash } from '../api/shipped.js';
 import { loadEngine } from '../www/engine/load.js';
-import { shardFiles } from '../www/engine/shards.js';
+import { presetNames, readPreset } from './presets.js';
 
-export const { engine, build } = await loadEngine((url) => readFile(url));
+const ASSETS = new URL('../dist/assets/', import.meta.url);
+
+/** A checkout has the source file, and an installed package only the site's copy. @param {string} name */
+async function readShipped(name) {
+  const source = new URL(`../www/${name.endsWith('.gz') ? 'data' : 'models'}/${name}`, import.meta.url);
+  if (existsSync(source)) return readFile(source);
+  return readFile(new URL(readdirSync(ASSETS).find((asset) => withoutHash(asset) === name) ?? name, ASSETS));
+}
+
+/** @type {import('../api/service.js').Host} */
+export const host = {
+  ...(await loadEngine((url) => readFile(url))),
+  cores: availableParallelism(),
+  readShipped,
+  presets: () => Object.fromEntries(presetNames().map((name) => [name, readPreset(name)])),
+  breathe: () => setImmediate(),
+};
+
+export const { engine } = host;
 
 /** The caller frees the result. @param {string[]} shards */
-export async function readDataset(shards) {
-  const dataset = new engine.Dataset();
-  for (const shard of shards) {
-    const [images, labels] = await Promise.all(
-      shardFiles(shard).map((file) => readFile(new URL(`../www/data/${file}`, import.meta.url))),
-    );
-    dataset.add(images, labels);
-  }
-  return dataset;
-}
+export const readDataset = (shards) => readShards(host, shards);

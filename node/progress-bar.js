@@ -1,4 +1,4 @@
-/** @import { Outline, Progress } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { Progress } from '../api/index.js' */
 
 const WIDTH = 20;
 /** A log gets a line this often, and whenever the stage changes. */
@@ -7,19 +7,19 @@ const LOG_MS = 5000;
 /** Shows progress on stderr: one changing line on a terminal, occasional lines elsewhere. */
 export function progressBar() {
   const { stderr } = process;
-  const start = performance.now();
-  let last = { stage: -1, time: start };
+  /** A resumed run does not start from nothing. @type {{ time: number, fraction: number } | undefined} */
+  let first;
+  let last = { stage: '', time: 0 };
   return {
-    /** @param {Progress} progress @param {Outline} outline */
-    show({ stage, epoch, fraction, loss }, { stages }) {
-      const { kind, frozen, epochs } = stages[stage];
+    /** @param {Progress} progress */
+    show({ stage, epoch, epochs, fraction, loss }) {
       const time = performance.now();
+      first ??= { time, fraction };
       const bar = '#'.repeat(Math.round(WIDTH * fraction)).padEnd(WIDTH, '.');
-      const left =
-        fraction > 0 ? `, ${Math.ceil((((time - start) / 1000) * (1 - fraction)) / fraction)} s left` : '';
-      const name = kind === 'pretrain' ? `layer ${frozen + 1}` : kind;
-      const line = `[${bar}] ${name}, epoch ${epoch.toFixed(1)}/${epochs}, loss ${loss?.toPrecision(3) ?? '-'}${left}`;
-      if (stderr.isTTY) stderr.write(`\r${line.slice(0, stderr.columns - 1)}\x1b[K`);
+      const rate = (fraction - first.fraction) / ((time - first.time) / 1000);
+      const left = rate > 0 ? `, ${Math.ceil((1 - fraction) / rate)} s left` : '';
+      const line = `[${bar}] ${stage}, epoch ${epoch.toFixed(1)}/${epochs}, loss ${loss?.toPrecision(3) ?? '-'}${left}`;
+      if (stderr.isTTY) stderr.write(`\r${line.slice(0, (stderr.columns || 80) - 1)}\x1b[K`);
       else if (stage !== last.stage || time - last.time > LOG_MS) {
         stderr.write(`${line}\n`);
         last = { stage, time };

@@ -1,5 +1,6 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
+import { networkInterfaces } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import serveStatic from 'serve-static';
 
@@ -37,6 +38,23 @@ export async function serve({ root, port = 8080, host = '127.0.0.1' }) {
       await once(server, 'close');
     },
   };
+}
+
+/**
+ * Says where a server can be reached. One that listens on every interface has an address on each network.
+ * @param {string} url
+ */
+export function announcement(url, interfaces = networkInterfaces()) {
+  const { hostname, port } = new URL(url);
+  if (hostname !== '0.0.0.0' && hostname !== '[::]') return `Autoencoder Lab is at ${url}`;
+  /** @param {string} address */
+  const at = (address) => `http://${address}${port && `:${port}`}/`;
+  const others = Object.values(interfaces)
+    .flatMap((addresses) => addresses ?? [])
+    .filter(({ family, internal }) => family === 'IPv4' && !internal)
+    .map(({ address }) => `On this network: ${at(address)}`);
+  if (others.length === 0) others.push('This computer is on no network.');
+  return [`Autoencoder Lab is at ${at('127.0.0.1')}`, ...others].join('\n');
 }
 
 /**

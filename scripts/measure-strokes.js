@@ -2,7 +2,8 @@
 // Usage: node scripts/measure-strokes.js UNIPEN_FILE [--model FILE | --preset NAME [--seed N]] [--writers 16-30]
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { classify } from '../node/classify.js';
+import { Reader } from '../api/reader.js';
+import { engine } from '../node/engine.js';
 import { readPreset } from '../node/presets.js';
 import { train } from '../node/train.js';
 import { fail, fromRoot, isEntry, main } from './shell.js';
@@ -54,9 +55,10 @@ async function trainPreset(name, seed) {
 }
 
 /** @param {Sample[]} samples @param {Uint8Array} [model] */
-export function report(samples, model) {
+export function report(samples, model = readFileSync(fromRoot('www/models/reader.safetensors'))) {
+  const reader = new Reader(engine, model);
   /** @param {Drawing[]} drawings */
-  const read = (drawings) => classify(JSON.stringify(drawings), model);
+  const read = (drawings) => reader.drawings(drawings);
   const answers = read(samples.map(({ strokes }) => strokes));
   const marked = samples.map(({ label }, index) => ({ label, right: answers[index]?.digit === label }));
   console.log(`read correctly: ${share(marked, ({ right }) => right)}`);

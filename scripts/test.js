@@ -2,11 +2,18 @@
 import { readdirSync } from 'node:fs';
 import { chromium, findChromium } from './browsers.js';
 import { buildSite } from './build.js';
+import { writeTypes } from './package.js';
 import { installComponent, installPackages, WASM_TARGET } from './setup.js';
 import { fromRoot, run, runPackage } from './shell.js';
 import { runSteps } from './steps.js';
 import { BUILDS, cargoEnv } from './wasm.js';
 import { testWasm } from './wasm-test.js';
+
+/** @param {string} folder */
+function testInNode(folder) {
+  const files = readdirSync(fromRoot(folder)).filter((name) => name.endsWith('.test.js'));
+  run(process.execPath, ['--test', '--test-reporter=spec', ...files.map((name) => `${folder}/${name}`)]);
+}
 
 await runSteps({
   fmt() {
@@ -20,19 +27,22 @@ await runSteps({
     for (const build of BUILDS)
       run('cargo', ['clippy', '--target', WASM_TARGET, ...strictly], cargoEnv(build));
   },
+  doc: () => run('cargo', ['doc', '--no-deps'], { RUSTDOCFLAGS: '-D warnings' }),
   build: buildSite,
   lint: () => runPackage('@biomejs/biome/bin/biome', ['check', '--error-on-warnings']),
   types() {
     // The benchmark is checked against its peers' types.
     installPackages(fromRoot('benches'));
-    for (const project of ['tsconfig.json', 'tsconfig.node.json', 'benches'])
+    for (const project of ['tsconfig.json', 'tsconfig.node.json', 'api', 'benches'])
       runPackage('typescript/bin/tsc', ['-p', project]);
   },
   native: () => run('cargo', ['test']),
   wasm: () => testWasm('--chrome', chromium()),
-  node() {
-    const files = readdirSync(fromRoot('tests/node')).filter((name) => name.endsWith('.test.js'));
-    run(process.execPath, ['--test', '--test-reporter=spec', ...files.map((name) => `tests/node/${name}`)]);
+  node: () => testInNode('tests/node'),
+  package() {
+    findChromium();
+    writeTypes();
+    testInNode('tests/package');
   },
   browser() {
     findChromium();

@@ -1,29 +1,9 @@
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { after, test } from 'node:test';
-import { fileURLToPath } from 'node:url';
+import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-
-const BIN = fileURLToPath(new URL('../../bin/sdae-lab.js', import.meta.url));
-const folder = mkdtempSync(join(tmpdir(), 'sdae-lab-'));
-after(() => rmSync(folder, { recursive: true }));
-
-const cli = (...args) => spawnSync(process.execPath, [BIN, ...args], { cwd: folder, encoding: 'utf8' });
-const read = (name) => readFileSync(join(folder, name));
-
-function file(name, content) {
-  writeFileSync(join(folder, name), typeof content === 'string' ? content : JSON.stringify(content));
-  return name;
-}
-
-function json(...args) {
-  const { status, stdout, stderr } = cli(...args, '--json');
-  assert.equal(status, 0, stderr);
-  return JSON.parse(stdout);
-}
+import { cli, file, folder, json, read, refuses } from './command.js';
 
 const SMALL = {
   data: { train: 3000 },
@@ -123,6 +103,18 @@ test('a run that diverges fails, and leaves an existing model file alone', () =>
   assert.ok(existsSync(join(folder, 'kept.diverged')));
 });
 
+test('--version and --help answer on stdout', () => {
+  const { version } = JSON.parse(readFileSync(new URL('../../package.json', import.meta.url)));
+  assert.equal(cli('--version').stdout, `${version}\n`);
+  const manual = readFileSync(new URL('../../docs/command-line.md', import.meta.url), 'utf8');
+  const flags = cli('train', '--help').stdout.match(/--\w+/g);
+  assert.ok(flags.includes('--resume'));
+  assert.deepEqual(
+    flags.filter((flag) => !manual.includes(flag)),
+    [],
+  );
+});
+
 for (const [args, reason] of [
   [['train'], /give one preset/],
   [['train', 'quik'], /"quik" is neither a file nor a preset/],
@@ -136,12 +128,15 @@ for (const [args, reason] of [
   [['classify', file('one.json', [ONE]), '--model', 'one.json'], /not a whole safetensors file/],
   [['train', 'quick', '--out', ''], /--out needs a file name/],
   [['train', 'typo.json', '--out', './typo.json'], /would replace the recipe/],
+  [['train', 'quick', '--threads', '0'], /--threads must be a whole number from 1/],
+  [['train', file('list.json', []), '--seed', '2'], /recipe/],
+  [['classify', 'broken.json'], /the drawings are not valid JSON/],
+  [['--port', '70000'], /--port must be a whole number/],
+  [['--host', ''], /--host needs an address/],
   [['fly'], /no command "fly"/],
 ]) {
   test(`sdae-lab ${args.join(' ')} fails in one line`, () => {
-    const { status, stdout, stderr } = cli(...args);
-    assert.deepEqual([status, stdout, stderr.trim().split('\n').length], [1, '', 1]);
-    assert.match(stderr, reason);
+    refuses(args, reason);
     assert.ok(!readdirSync(folder).some((name) => name.endsWith('.part')));
   });
 }

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { classify } from '../../node/classify.js';
+import { loadModel } from '../../api/index.js';
 import { engine, readDataset } from '../../node/engine.js';
 import { readPreset } from '../../node/presets.js';
 import { train } from '../../node/train.js';
@@ -161,23 +161,24 @@ for (const [kind, make] of Object.entries({
   });
 }
 
-test('classify reads a list of drawings', () => {
-  const [first, ...blanks] = classify(JSON.stringify([seven, [], [[[1, 1]]]]));
+const classify = async (drawings, file) => (await loadModel(file)).classifyDrawings(drawings);
+
+test('the API reads a list of drawings', async () => {
+  const [first, ...blanks] = await classify([seven, [], [[[1, 1]]]]);
   assert.deepEqual(first, { digit: 7, sure: true, probability: reader.read(seven).probabilities[7] });
   assert.deepEqual(blanks, [null, null]);
 });
 
-test('classify names what is at fault', () => {
+test('the API names what is at fault in a drawing', async () => {
   for (const [json, message] of [
-    ['[[', /not valid JSON/],
     ['{}', /list of drawings/],
     ['[[], 3]', /drawing 2: must be a list of strokes/],
     ['[[[], 3]]', /drawing 1: stroke 2 must be a list/],
     ['[[[[0, 0], [1, "2"]]]]', /drawing 1: stroke 1, point 2 must be two numbers/],
     ['[[], [[[0, 0], [1e999, 2]]]]', /drawing 2: stroke 1, point 2: inf is not a finite number/],
   ]) {
-    assert.throws(() => classify(json), message);
+    await assert.rejects(classify(JSON.parse(json)), message);
   }
-  assert.throws(() => classify('[]', modelFile('plain')), /not a trained classifier of digits/);
-  assert.throws(() => classify('[]', new Uint8Array(9)), /the model: .*safetensors/);
+  await assert.rejects(classify([], modelFile('plain')), /not a trained classifier of digits/);
+  await assert.rejects(classify([], new Uint8Array(9)), /the model: .*safetensors/);
 });

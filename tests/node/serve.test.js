@@ -4,7 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { serve } from '../../node/serve.js';
+import { serveOptions } from '../../node/cli.js';
+import { announcement, serve } from '../../node/serve.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'sdae-serve-'));
 const root = join(folder, 'site');
@@ -43,4 +44,30 @@ test('a taken port gives way to a later one', async () => {
   const second = await serve({ root, port });
   await second.close();
   assert.ok(Number(new URL(second.url).port) > port);
+});
+
+test('a server on every interface gives its address on each network', () => {
+  const interfaces = {
+    lo: [{ address: '127.0.0.1', family: 'IPv4', internal: true }],
+    wifi: [
+      { address: '192.0.2.7', family: 'IPv4', internal: false },
+      { address: 'fe80::1', family: 'IPv6', internal: false },
+    ],
+  };
+  const local = 'Autoencoder Lab is at http://127.0.0.1:8080/';
+  for (const host of ['0.0.0.0', '[::]'])
+    assert.equal(
+      announcement(`http://${host}:8080/`, interfaces),
+      `${local}\nOn this network: http://192.0.2.7:8080/`,
+    );
+  assert.equal(announcement('http://127.0.0.1:8080/', interfaces), local);
+  assert.match(announcement('http://0.0.0.0:8080/', { lo: interfaces.lo }), /on no network/);
+});
+
+test('only --host opens the server to the network', () => {
+  const options = (...args) => serveOptions(args);
+  assert.deepEqual(options(), { port: undefined, host: undefined });
+  assert.deepEqual(options('--host'), { port: undefined, host: '0.0.0.0' });
+  assert.deepEqual(options('--host', '--port', '9'), { port: 9, host: '0.0.0.0' });
+  assert.deepEqual(options('--host', '::1'), { port: undefined, host: '::1' });
 });

@@ -1,0 +1,161 @@
+// Takes a run from its recipe or checkpoint to its end.
+import { readMnist, readOwn } from './datasets.js';
+import { at } from './reader.js';
+
+/** @import { Dataset, ImportOptions, Model, Outline, Progress, Recipe, Run, DataSummary } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { DataFile, Host } from './service.js' */
+
+/** How long other work, and a request to stop, may have to wait. */
+const SLICE_MS = 50;
+
+/**
+ * @typedef {object} Job
+ * @property {string} [recipe] JSON; by default the checkpoint's
+ * @property {number} [seed]
+ * @property {number} [threads]
+ * @property {DataFile[]} [files]
+ * @property {ImportOptions} [read]
+ * @property {Uint8Array} [checkpoint]
+ * @property {Model} [from] a model whose pre-training is taken over
+ *
+ * @typedef {object} Hooks
+ * @property {AbortSignal} [signal]
+ * @property {(summary: DataSummary) => void} [onData]
+ * @property {(progress: Progress, outline: Outline) => void} [onProgress]
+ * @property {(recipe: Recipe) => Promise<Uint8Array | undefined>} [findCheckpoint]
+ */
+
+/**
+ * The first field in which two recipes differ, in words.
+ * @param {any} saved
+ * @param {any} asked
+ * @returns {string | undefined}
+ */
+export function difference(saved, asked, path = '') {
+  if (saved instanceof Object && asked instanceof Object) {
+    const keys = Object.keys({ ...saved, ...asked });
+    return keys.map((key) => difference(saved[key], asked[key], `${path}.${key}`)).find(Boolean);
+  }
+  const [was, is] = [saved, asked].map((value) => JSON.stringify(value) ?? 'unset');
+  if (was === is) return undefined;
+  const hint = /^\.data\.(set|fingerprint)$/.test(path) ? ', so it was made on other data' : '';
+  return `its ${path.slice(1)} is ${was}, not ${is}${hint}`;
+}
+
+/** @param {string} recipe @param {number | undefined} seed */
+function withSeed(recipe, seed) {
+  if (seed === undefined) return recipe;
+  if (!Number.isInteger(seed)) throw new Error(`seed must be a whole number, not ${seed}`);
+  try {
+    const fields = JSON.parse(recipe);
+    return fields.constructor === Object ? JSON.stringify({ ...fields, seed }) : recipe;
+  } catch {
+    // The engine refuses it next, and says where the fault is.
+    return recipe;
+  }
+}
+
+/** @param {Host} host @param {Uint8Array} checkpoint */
+const recipeOf = ({ engine }, checkpoint) => at('the checkpoint', () => engine.checkpointRecipe(checkpoint));
+
+/**
+ * Checks the recipe, and loads its data. The caller frees the data sets.
+ * @param {Host} host
+ * @param {Job} job
+ * @returns {Promise<{ outline: Outline, sets: Dataset[], summary?: DataSummary }>}
+ */
+async function prepare(host, { recipe, seed, files, read, checkpoint }) {
+  const text = withSeed(recipe ?? recipeOf(host, checkpoint ?? new Uint8Array()), seed);
+  if (!files) {
+    const outline = host.engine.outline(text);
+    return { outline, sets: await readMnist(host, outline.images) };
+  }
+  const own = await readOwn(host, files, read);
+  try {
+    // A checkpoint's recipe is as it was trained: the run itself says if this is other data.
+    const [fitted, changes] = recipe === undefined ? [text, []] : [own.fit(text), own.changes(text)];
+    const [outline, summary] = [host.engine.outline(fitted), own.summary()];
+    summary.notes.push(...changes);
+    return { outline, summary, sets: [own.train(), own.test()] };
+  } finally {
+    own.free();
+  }
+}
+
+/** @param {Host} host @param {Outline} outline @param {Dataset} images @param {Job} job */
+function open(host, { recipe }, images, { checkpoint, from }) {
+  const { Run } = host.engine;
+  if (!checkpoint) return from ? Run.fromModel(recipe, images, from) : new Run(recipe, images);
+  const run = Run.resume(checkpoint, images);
+  const differs = difference(JSON.parse(recipeOf(host, checkpoint)), JSON.parse(recipe));
+  if (!differs) return run;
+  run.free();
+  throw new Error(`the checkpoint is of another run: ${differs}`);
+}
+
+/**
+ * Trains until the run ends, diverges or is stopped. The caller frees the outcome's model.
+ * @param {Host} host
+ * @param {Job} job
+ * @param {Hooks} hooks
+ */
+export async function carryOut(host, job, { signal, onData, onProgress, findCheckpoint }) {
+  const { threads: wanted = host.cores } = job;
+  if (!Number.isInteger(wanted) || wanted < 1)
+    throw new Error(`threads must be a whole number from 1, not ${wanted}`);
+  const { outline, summary, sets } = await prepare(host, job);
+  const [images, test] = sets;
+  /** @type {Run | undefined} */
+  let run;
+  try {
+    const start = job.checkpoint ?? (await findCheckpoint?.(JSON.parse(outline.recipe)));
+    run = open(host, outline, images, { ...job, checkpoint: start });
+    run.supplyTest(test);
+    if (summary) onData?.(summary);
+    const threads = await host.useThreads(wanted);
+    let goesOn = true;
+    while (goesOn) {
+      await host.breathe();
+      if (signal?.aborted) break;
+      goesOn = run.advance(SLICE_MS);
+      onProgress?.(run.report().progress, outline);
+    }
+    const checkpoint = goesOn ? /** @type {Uint8Array<ArrayBuffer>} */ (run.checkpoint()) : undefined;
+    const machine = { build: host.build, threads };
+    return { ...run.report(), ...machine, outline, checkpoint, history: run.history(), model: run.model() };
+  } finally {
+    for (const object of [run, images, test]) object?.free();
+  }
+}
+
+/**
+ * @param {Awaited<ReturnType<typeof carryOut>>} outcome
+ * @returns {import('./types.js').Result}
+ */
+export function summarise({ progress, seconds, outline, build, threads }) {
+  const { test, validation, corrupted, epoch } = progress.result ?? {};
+  const recipe = JSON.parse(outline.recipe);
+  const errors =
+    test?.mistakes === undefined
+      ? {
+          reconstruction_error: test?.error,
+          corrupted_reconstruction_error: corrupted?.error,
+          validation_reconstruction_error: validation?.error,
+        }
+      : { test_errors: test.mistakes, test_error: test.error, validation_errors: validation?.mistakes };
+  return {
+    ...errors,
+    test_images: test?.examples,
+    validation_images: validation?.examples,
+    best_epoch: epoch,
+    stopped_epoch: Math.ceil(progress.epoch),
+    loss: progress.loss,
+    updates: progress.updates,
+    seconds,
+    images_per_second: Math.round(progress.examples / seconds),
+    build,
+    threads,
+    seed: recipe.seed,
+    recipe,
+  };
+}

@@ -1,0 +1,34 @@
+// Builds what the npm package holds: the site, the wasm and the API's types. npm runs it before packing.
+import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { buildSite } from './build.js';
+import { fromRoot, isEntry, main, runPackage } from './shell.js';
+
+const ENGINE_TYPES = 'www/engine/wasm/simd/sdae.d.ts';
+
+/** Writes types/, from the API's JSDoc and the engine's own declarations. */
+export function writeTypes() {
+  rmSync(fromRoot('types'), { recursive: true, force: true });
+  runPackage('typescript/bin/tsc', ['-p', 'api/tsconfig.types.json']);
+  const copy = fromRoot('types', ENGINE_TYPES);
+  mkdirSync(dirname(copy), { recursive: true });
+  // They name things that a user's `lib` setting may lack.
+  const references = ['esnext.disposable', 'dom'].map((lib) => `/// <reference lib="${lib}" />\n`);
+  writeFileSync(copy, references.join('') + readFileSync(fromRoot(ENGINE_TYPES), 'utf8'));
+}
+
+/**
+ * npm runs `prepare` both when it installs a checkout's own packages, which needs no build, and when another
+ * project installs this one from git or a folder, which does. They differ in whose project npm is working on.
+ */
+const isOwnInstall = () =>
+  realpathSync(process.env.npm_config_local_prefix ?? '/') === realpathSync(fromRoot());
+
+if (isEntry(import.meta) && !(process.argv.includes('--if-dependency') && isOwnInstall())) {
+  // Set-up may run `npm ci`, which must not inherit these from `npm install -g` or `npm pack --dry-run`.
+  for (const name of ['global', 'location', 'dry_run']) delete process.env[`npm_config_${name}`];
+  await main(() => {
+    buildSite();
+    writeTypes();
+  });
+}
