@@ -59,7 +59,9 @@ function installRust() {
       );
     }
     console.error('rustup could not add it. Installing Rust from conda-forge into .tools/rust.');
-    const packages = ['rust', `rust-std-${WASM_TARGET}`].map((name) => `${name}=${CONDA_RUST_VERSION}`);
+    const packages = ['rust', 'rust-src', `rust-std-${WASM_TARGET}`].map(
+      (name) => `${name}=${CONDA_RUST_VERSION}`,
+    );
     run('micromamba', [
       'create',
       '-qy',
@@ -73,6 +75,14 @@ function installRust() {
   }
   prependPath(join(prefix, isWindows ? 'Library/bin' : 'bin'));
   if (!hasTarget()) fail('The Rust in .tools/rust is incomplete: delete that folder and try again.');
+}
+
+/** Whether the standard library's source, which the threaded builds recompile, is there or could be added. */
+export function installRustSource() {
+  const isThere = () =>
+    existsSync(join(`${output('rustc', ['--print', 'sysroot'])}`, 'lib/rustlib/src/rust/library'));
+  if (!isThere()) output('rustup', ['component', 'add', 'rust-src']);
+  return isThere();
 }
 
 /** @param {string} component rustup's name for it @param {string} subcommand cargo's name for it */

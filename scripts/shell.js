@@ -1,5 +1,6 @@
 // Paths and child processes for the scripts. Imports nothing that `npm ci` has to install first.
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -38,10 +39,18 @@ export async function main(body) {
  * @param {NodeJS.ProcessEnv} [env] added to this process's environment
  */
 export function run(program, args, env) {
-  const options = { cwd: fromRoot(), env: { ...process.env, ...env } };
-  const { status, error } = spawnSync(program, args, { ...options, stdio: 'inherit' });
+  const { status, error } = spawnSync(program, args, inRoot(env));
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}${error ? ` (${error.message})` : ''}`);
 }
+
+/** `run`, beside other work. @param {string} program @param {string[]} args @param {NodeJS.ProcessEnv} [env] */
+export async function runAside(program, args, env) {
+  const [status] = await once(spawn(program, args, inRoot(env)), 'close');
+  if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
+}
+
+/** @param {NodeJS.ProcessEnv} [env] @returns {import('node:child_process').SpawnOptions} */
+const inRoot = (env) => ({ cwd: fromRoot(), env: { ...process.env, ...env }, stdio: 'inherit' });
 
 /** What a program prints, or undefined if it is absent or fails. @param {string} program @param {string[]} args */
 export function output(program, args) {

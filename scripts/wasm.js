@@ -1,81 +1,157 @@
-// Builds the engine into www/engine/wasm/<build>/. Usage: node scripts/wasm.js [simd] [relaxed]
+// Builds the engine into www/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
 import { createHash } from 'node:crypto';
-import { existsSync, mkdirSync, mkdtempSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  cpSync,
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { setUp, WASM_TARGET } from './setup.js';
-import { fail, fromRoot, isEntry, main, output, run, runPackage } from './shell.js';
+import { installRustSource, setUp, WASM_TARGET } from './setup.js';
+import { fail, fromRoot, isEntry, main, output, run, runAside } from './shell.js';
 
-/**
- * What each build adds to Rust's default wasm features, as rustc and wasm-opt name it. Safari rejects a module
- * with any relaxed instruction, so wasm-opt is allowed no more than the compiler was.
- * @type {Record<string, { rustc: string, wasmOpt: string[] }>}
- */
-const FEATURES = {
-  simd: { rustc: '+simd128', wasmOpt: ['simd'] },
-  relaxed: { rustc: '+simd128,+relaxed-simd', wasmOpt: ['simd', 'relaxed-simd'] },
-};
-const DEFAULT_FEATURES = [
+/** What each kind of SIMD adds to Rust's default wasm features, as rustc names it. @type {Record<string, string>} */
+const FEATURES = { simd: '+simd128', relaxed: '+simd128,+relaxed-simd' };
+/** As wasm-opt names them. Safari rejects any relaxed instruction, so wasm-opt is allowed no more than rustc was. */
+const COMMON_FEATURES = [
   'bulk-memory',
   'multivalue',
   'mutable-globals',
   'nontrapping-float-to-int',
   'reference-types',
   'sign-ext',
+  'simd',
+];
+const SHARED_MEMORY = [
+  '--shared-memory',
+  '--import-memory',
+  `--max-memory=${2 ** 32}`,
+  ...['__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base', '__heap_base'].map(
+    (name) => `--export=${name}`,
+  ),
 ];
 const OUTPUTS = ['sdae_bg.wasm', 'sdae.js', 'sdae.d.ts'];
 
+/** The builds with one thread, in which the Rust tests also run. Each has a twin, `<build>-threads`. */
 export const BUILDS = Object.keys(FEATURES);
+const ALL_BUILDS = BUILDS.flatMap((build) => [build, `${build}-threads`]);
 
-/** The environment in which cargo makes one build. @param {string} build */
+/** @param {string} build */
+const hasThreads = (build) => build.endsWith('-threads');
+/** @param {string} build */
+const plainOf = (build) => build.replace('-threads', '');
+/** @param {string} build */
+const folderOf = (build) => fromRoot('www/engine/wasm', build);
+
+/** The environment in which cargo compiles every crate for one build. @param {string} build */
 export function cargoEnv(build) {
-  const features =
-    FEATURES[build] ?? fail(`There is no build "${build}". Choose from: ${BUILDS.join(', ')}.`);
   // Panic messages hold source paths, which would otherwise publish the builder's home folder.
   const folders = {
     cargo: process.env.CARGO_HOME ?? join(homedir(), '.cargo'),
     rust: output('rustc', ['--print', 'sysroot']),
   };
   const remaps = Object.entries(folders).map(([name, path]) => `--remap-path-prefix=${path}=${name}`);
+  const features = FEATURES[plainOf(build)] + (hasThreads(build) ? ',+atomics' : '');
   return {
     CARGO_TARGET_DIR: fromRoot('target', build),
-    CARGO_ENCODED_RUSTFLAGS: [`-Ctarget-feature=${features.rustc}`, ...remaps].join('\x1f'),
+    CARGO_ENCODED_RUSTFLAGS: [`-Ctarget-feature=${features}`, ...remaps].join('\x1f'),
+    // Only a nightly flag recompiles the standard library with atomics, and this allows it on stable Rust.
+    ...(hasThreads(build) && { RUSTC_BOOTSTRAP: '1' }),
   };
 }
 
-/** Sets up and builds. */
-export function buildWasm(builds = BUILDS) {
-  setUp();
-  for (const build of builds) {
-    const env = cargoEnv(build);
-    run('cargo', ['build', '--lib', '--release', '--target', WASM_TARGET], env);
-    bindAndOptimise(join(env.CARGO_TARGET_DIR, WASM_TARGET, 'release/sdae.wasm'), build);
+/** A hash of all that a build is made from. */
+function hashInputs() {
+  const sources = readdirSync(fromRoot('src'), { recursive: true }).map((name) => `src/${name}`);
+  const hash = createHash('sha256').update(`${output('rustc', ['--version'])}`);
+  for (const file of [...sources.sort(), 'Cargo.toml', 'Cargo.lock', 'scripts/wasm.js'].map((name) =>
+    fromRoot(name),
+  )) {
+    if (statSync(file).isFile()) hash.update(readFileSync(file));
   }
+  return hash.digest('hex');
 }
 
-/** @param {string} compiled cargo's output @param {string} build */
-function bindAndOptimise(compiled, build) {
-  const folder = fromRoot('www/engine/wasm', build);
-  const flags = [
-    '-O3',
-    ...[...DEFAULT_FEATURES, ...FEATURES[build].wasmOpt].map((name) => `--enable-${name}`),
-  ];
-  const stampFile = join(folder, 'inputs.sha256');
-  const stamp = createHash('sha256').update(readFileSync(compiled)).update(flags.join()).digest('hex');
-  if (existsSync(stampFile) && readFileSync(stampFile, 'utf8') === stamp) return;
+/** Returns the module's path. @param {string} build */
+async function compile(build) {
+  // Only our own crate uses relaxed SIMD, so the relaxed builds share the others' libraries.
+  const env = cargoEnv(hasThreads(build) ? 'simd-threads' : 'simd');
+  const cargo = ['rustc', '--lib', '--crate-type=cdylib', '--release', '--target', WASM_TARGET];
+  const rustc = [`-Ctarget-feature=${FEATURES[plainOf(build)]}`];
+  if (hasThreads(build)) {
+    cargo.push('-Zbuild-std=panic_abort,std');
+    rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
+  }
+  const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, 'release/deps/sdae.wasm');
+  // Two builds leave their module under one name, so what is there may be the other's.
+  rmSync(compiled, { force: true });
+  await runAside('cargo', [...cargo, '--', ...rustc], env);
+  return compiled;
+}
 
+/** @param {string} build @param {string} stamp */
+async function make(build, stamp) {
+  const [compiled, folder] = [await compile(build), folderOf(build)];
+  const features = [...COMMON_FEATURES];
+  if (plainOf(build) === 'relaxed') features.push('relaxed-simd');
+  if (hasThreads(build)) features.push('threads');
   // Files are finished elsewhere and renamed into place, so that no reader meets half of one.
   mkdirSync(folder, { recursive: true });
   const draft = mkdtempSync(`${folder}-`);
   try {
-    run('wasm-bindgen', ['--target', 'web', '--out-dir', draft, compiled]);
-    const module = join(draft, 'sdae_bg.wasm');
-    runPackage('binaryen/bin/wasm-opt', [module, ...flags, '-o', module]);
+    await runAside('wasm-bindgen', ['--target', 'web', '--out-dir', draft, compiled]);
+    const [wasmOpt, module] = [fromRoot('node_modules/binaryen/bin/wasm-opt'), join(draft, 'sdae_bg.wasm')];
+    const flags = ['-O3', ...features.map((name) => `--enable-${name}`)];
+    await runAside(process.execPath, [wasmOpt, module, ...flags, '-o', module]);
     for (const file of OUTPUTS) renameSync(join(draft, file), join(folder, file));
-    writeFileSync(stampFile, stamp);
+    writeFileSync(join(folder, 'inputs.sha256'), stamp);
   } finally {
     rmSync(draft, { recursive: true });
   }
 }
 
-if (isEntry(import.meta)) await main(() => buildWasm(process.argv[2] ? process.argv.slice(2) : BUILDS));
+/** Makes the builds that are out of date: those with threads beside those without. @param {string[]} builds */
+async function makeAll(builds) {
+  const unknown = builds.find((build) => !ALL_BUILDS.includes(build));
+  if (unknown) fail(`There is no build "${unknown}". Choose from: ${ALL_BUILDS.join(', ')}.`);
+  const stamp = hashInputs();
+  const stale = builds.filter((build) => {
+    const file = join(folderOf(build), 'inputs.sha256');
+    return !existsSync(file) || readFileSync(file, 'utf8') !== stamp;
+  });
+  const threaded = stale.filter(hasThreads);
+  const canThread = threaded.length > 0 && installRustSource();
+  const lines = [stale.filter((build) => !hasThreads(build)), canThread ? threaded : []];
+  await Promise.all(
+    lines.map(async (line) => {
+      for (const build of line) await make(build, stamp);
+    }),
+  );
+  for (const build of canThread ? [] : threaded) {
+    console.error(
+      `Rust's source is missing (\`rustup component add rust-src\`), so ${build} has one thread.`,
+    );
+    cpSync(folderOf(plainOf(build)), folderOf(build), { recursive: true });
+    rmSync(join(folderOf(build), 'inputs.sha256'));
+  }
+}
+
+/** Sets up and builds. The other scripts run step by step, so the concurrent part is a process of its own. */
+export function buildWasm() {
+  setUp();
+  run(process.execPath, [fromRoot('scripts/wasm.js')]);
+}
+
+if (isEntry(import.meta)) {
+  await main(() => {
+    setUp();
+    return makeAll(process.argv[2] ? process.argv.slice(2) : ALL_BUILDS);
+  });
+}

@@ -6,7 +6,8 @@
 
 use super::lanes::{LANES, Lanes, load_padded, madd};
 use super::panels::{Panels, Strip, VECTORS, WIDTH};
-use super::{Rows, ZeroRows, values};
+use super::threads::share_chunks;
+use super::{MEMORY_COST, Rows, ZeroRows, values};
 
 /// What a multiply-add costs in a sparse kernel, where it needs a load of its own, against a dense one.
 pub(super) const SPARSE_COST: f32 = 1.4;
@@ -176,7 +177,7 @@ impl Factor {
         right: &Panels,
         planes: [&mut Panels; N],
         zero_rows: ZeroRows,
-        rule: impl Fn(&mut [Lanes; N], Lanes),
+        rule: impl Fn(&mut [Lanes; N], Lanes) + Sync,
     ) {
         let (depth, columns) = right.dim();
         assert_eq!(depth, self.depth);
@@ -187,9 +188,10 @@ impl Factor {
         if is_sparse {
             self.list_rows_singly();
         }
-        let mut planes = planes.map(Panels::panels_mut);
-        for (index, panel) in right.panels().enumerate() {
-            let targets = planes.each_mut().map(|panels| panels.next().expect("the shapes agree"));
+        let traffic = MEMORY_COST * (columns * (N * self.rows + depth)) as f32;
+        let (stride, work) = (planes[0].stride(), sparse_work.min(dense_work).max(traffic));
+        share_chunks(planes.map(Panels::strips_mut), stride, work, |index, targets| {
+            let panel = right.panel(index);
             let vectors = (columns - index * WIDTH).div_ceil(LANES);
             // SAFETY: offsets stay under `depth` strips (see `push_tile`), and a panel has at least that many.
             unsafe {
@@ -199,6 +201,6 @@ impl Factor {
                     self.dense.combine::<2, N>(panel, vectors, targets, zero_rows, &rule);
                 }
             }
-        }
+        });
     }
 }

@@ -12,11 +12,15 @@ mod math;
 mod panels;
 mod products;
 mod single;
+pub mod threads;
 
 pub use lanes::{Lanes, flush_tiny, madd};
 pub use math::{exp, sigmoid, softplus_sum, tanh};
 pub use panels::Panels;
 pub use products::{Gradient, Term, ZeroRows, apply_gradient, descend_single, multiply, multiply_transposed};
+
+/// What it costs to read a value that is used only once, in multiply-adds.
+const MEMORY_COST: f32 = 3.0;
 
 /// A row-major matrix with one example a row.
 pub type Matrix = ndarray::Array2<f32>;

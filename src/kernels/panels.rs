@@ -142,6 +142,10 @@ impl Panels {
         Arc::make_mut(&mut self.strips).as_mut_slice()
     }
 
+    pub(super) fn panel(&self, index: usize) -> &[Strip] {
+        &self.strips[index * self.stride()..][..self.stride()]
+    }
+
     pub(super) fn panels(&self) -> std::slice::ChunksExact<'_, Strip> {
         self.strips.chunks_exact(self.stride())
     }

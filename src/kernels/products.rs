@@ -4,9 +4,10 @@ use std::cell::RefCell;
 
 use super::dots::{self, Chosen};
 use super::factor::{Factor, SPARSE_COST, revise};
-use super::lanes::Lanes;
+use super::lanes::{LANES, Lanes, load_padded};
 use super::panels::{Panels, VECTORS, WIDTH};
-use super::{Matrix, Rows, reshape, single, values};
+use super::threads::share_chunks;
+use super::{MEMORY_COST, Matrix, Rows, reshape, single, values, values_mut};
 
 /// Working memory that grows to the largest product so far, so that a step allocates nothing.
 #[derive(Default)]
@@ -14,12 +15,14 @@ struct Scratch {
     left: Factor,
     right: Panels,
     result: Panels,
-    chosen: Chosen,
-    sums: Vec<Lanes>,
+    shares: Vec<Lanes>,
+    steps: Vec<Lanes>,
 }
 
 thread_local! {
     static SCRATCH: RefCell<Scratch> = RefCell::default();
+    /// Used by the parts of a job, while their caller holds `SCRATCH`.
+    static CHOSEN: RefCell<Chosen> = RefCell::default();
 }
 
 /// out = x·W, for x of B × I and W of I × O.
@@ -39,24 +42,22 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
     let (examples, inputs) = (x.nrows(), weights.dim().0);
     assert_eq!(x.ncols(), weights.dim().1);
     if examples == 1 {
-        return for_one_example(x, inputs, out, |x, sums| single::dots(x, weights, sums));
+        return for_one_example(x, inputs, out, |x, shares, _| single::dots(x, weights, shares));
     }
     let needed = needed.map(values).filter(|needed| {
         SPARSE_COST * (needed.iter().filter(|&&value| value != 0.0).count() as f32) < needed.len() as f32
     });
-    SCRATCH.with_borrow_mut(|Scratch { right, result, chosen, .. }| {
+    SCRATCH.with_borrow_mut(|Scratch { right, result, .. }| {
         right.reshape(x.dim());
         right.write_rows(0, x);
         result.reshape((examples, inputs));
-        for (index, panel) in result.panels_mut().enumerate() {
-            let first = index * WIDTH;
-            match needed {
-                Some(needed) => {
-                    chosen.fill(right, weights, first, panel, |b, i| needed[b * inputs + i] != 0.0)
-                }
-                None => dots::all(right, weights, first, panel),
-            }
-        }
+        let (stride, work) = (result.stride(), (x.len() * inputs) as f32);
+        share_chunks([result.strips_mut()], stride, work, |index, [panel]| match needed {
+            Some(needed) => CHOSEN.with_borrow_mut(|chosen| {
+                chosen.fill(right, weights, index * WIDTH, panel, |b, i| needed[b * inputs + i] != 0.0);
+            }),
+            None => dots::all(right, weights, index * WIDTH, panel),
+        });
         result.read_into(out);
     });
 }
@@ -65,20 +66,32 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
 pub fn descend_single(term: Term, rate: f32, weights: &mut Panels, out: &mut Matrix) {
     let (inputs, outputs) = weights.dim();
     assert_eq!((term.input.dim(), term.delta.dim()), ((1, inputs), (1, outputs)));
-    for_one_example(term.delta, inputs, out, |delta, sums| {
-        single::dots_and_add(delta, weights, sums, values(term.input), -rate);
+    for_one_example(term.delta, inputs, out, |delta, shares, steps| {
+        steps.clear();
+        steps.extend(values(term.input).chunks(LANES).map(|four| load_padded(four, 0.0) * -rate));
+        single::dots_and_add(delta, weights, shares, steps);
     });
 }
 
-fn for_one_example(x: Rows, inputs: usize, out: &mut Matrix, dots: impl FnOnce(&Panels, &mut [Lanes])) {
-    SCRATCH.with_borrow_mut(|Scratch { right, sums, .. }| {
+fn for_one_example(
+    x: Rows,
+    inputs: usize,
+    out: &mut Matrix,
+    dots: impl FnOnce(&Panels, &mut [Lanes], &mut Vec<Lanes>),
+) {
+    SCRATCH.with_borrow_mut(|Scratch { right, shares, steps, .. }| {
         right.reshape(x.dim());
         right.write_rows(0, x);
-        sums.clear();
-        sums.resize(inputs, Lanes::ZERO);
-        dots(right, sums);
+        let vectors = inputs.div_ceil(LANES);
+        let length = x.ncols().div_ceil(WIDTH) * vectors;
+        shares.resize(length.max(shares.len()), Lanes::ZERO);
+        dots(right, &mut shares[..length], steps);
+        let (sums, later) = shares[..length].split_at_mut(vectors);
+        for panel in later.chunks_exact(vectors) {
+            sums.iter_mut().zip(panel).for_each(|(sum, share)| *sum += *share);
+        }
         reshape(out, (1, inputs));
-        out.iter_mut().zip(sums).for_each(|(value, sum)| *value = sum.reduce_add());
+        values_mut(out).copy_from_slice(&bytemuck::cast_slice(sums)[..inputs]);
     });
 }
 
@@ -110,7 +123,7 @@ pub fn apply_gradient<const N: usize>(
     gradient: Gradient,
     planes: [&mut Panels; N],
     zero_rows: ZeroRows,
-    rule: impl Fn(&mut [Lanes; N], Lanes),
+    rule: impl Fn(&mut [Lanes; N], Lanes) + Sync,
 ) {
     match gradient {
         Gradient::Sum(terms) => SCRATCH.with_borrow_mut(|Scratch { left, right, .. }| {
@@ -126,12 +139,14 @@ pub fn apply_gradient<const N: usize>(
         }),
         Gradient::Stored(stored) => {
             assert!(planes.iter().all(|plane| plane.dim() == stored.dim()));
-            let mut planes = planes.map(Panels::strips_mut);
-            for (index, strip) in stored.strips().iter().enumerate() {
-                for v in 0..VECTORS {
-                    revise(planes.each_mut().map(|strips| &mut strips[index].0[v]), strip.0[v], &rule);
+            let work = MEMORY_COST * (N * WIDTH * stored.strips().len()) as f32;
+            share_chunks(planes.map(Panels::strips_mut), stored.stride(), work, |panel, mut planes| {
+                for (index, strip) in stored.panel(panel).iter().enumerate() {
+                    for v in 0..VECTORS {
+                        revise(planes.each_mut().map(|strips| &mut strips[index].0[v]), strip.0[v], &rule);
+                    }
                 }
-            }
+            });
         }
     }
 }

@@ -4,6 +4,7 @@ mod model;
 mod own;
 mod pen;
 mod run;
+mod threads;
 
 use serde::Serialize;
 use tsify::{Ts, Tsify};

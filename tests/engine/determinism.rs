@@ -38,11 +38,13 @@ fn bytes(run: &Run) -> Vec<u8> {
 #[track_caller]
 pub fn assert_same(a: &Run, b: &Run) {
     assert!(bytes(a) == bytes(b), "the saved files differ");
-    // A history that has been through JSON can differ in the sixteenth digit.
-    let round = |word: &str| word.parse::<f32>().map_or(word.to_owned(), |number| number.to_string());
-    let text = |run: &Run| json!([run.history(), run.progress()]).to_string();
-    let [a, b] = [a, b].map(|run| text(run).split([',', ':', '[', ']', '}']).map(round).collect::<Vec<_>>());
-    assert_eq!(a, b);
+    let [a, b] = [a, b].map(|run| json!([run.history(), run.progress()]).to_string());
+    let [a, b] = [&a, &b].map(|text| text.split([',', ':', '[', ']', '}']).collect::<Vec<_>>());
+    assert_eq!(a.len(), b.len());
+    for (a, b) in a.into_iter().zip(b).filter(|(a, b)| a != b) {
+        // A history that has been through JSON can differ in the sixteenth digit.
+        assert_near(a.parse().expect(a), b.parse().expect(b), 1e-14, "a number in the history");
+    }
 }
 
 #[test]

@@ -2,6 +2,7 @@
 import { expose } from 'comlink';
 import { loadEngine } from './load.js';
 import { TEST_SHARD } from './shards.js';
+import { startHelper } from './start-helper.js';
 import { takeCheckpoint } from './worker-checkpoint.js';
 
 /** @import { History, Model, Report, Run } from './wasm/simd/sdae.js' */
@@ -16,7 +17,7 @@ const started = loadEngine(async (url) => {
   const response = await fetch(url);
   if (!response.ok) throw new Error(`the server answered ${response.status} for ${url.pathname}`);
   return response.arrayBuffer();
-}).then(({ engine, ...rest }) => ({
+}, startHelper).then(({ engine, ...rest }) => ({
   engine,
   ...rest,
   train: new engine.Dataset(),

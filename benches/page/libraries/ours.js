@@ -1,4 +1,5 @@
 import { loadEngine } from '../../../www/engine/load.js';
+import { startHelper } from '../../../www/engine/start-helper.js';
 import { IMAGES, RATE } from '../../jobs.js';
 import { files, read } from '../mnist.js';
 
@@ -8,7 +9,8 @@ import { files, read } from '../mnist.js';
 /** The engine is driven in slices, as on the page. */
 const SLICE_MS = 20;
 
-const { engine, build } = await loadEngine(read);
+// On one thread the benchmark has taken `Worker` away, and the build is that of a page without isolation.
+const { engine, build, useThreads } = await loadEngine(read, 'Worker' in self ? startHelper : undefined);
 const dataset = new engine.Dataset();
 dataset.add(new Uint8Array(files.images), new Uint8Array(files.labels));
 
@@ -27,7 +29,7 @@ export function newRun({ kind, units, batch, mask }) {
 }
 
 /** @type {Library['load']} */
-export const load = async () => ({ threads: 1, backend: `${build} build` });
+export const load = async (threads) => ({ threads: await useThreads(threads), backend: `${build} build` });
 
 /** @type {Library['trainer']} */
 export function trainer(job) {

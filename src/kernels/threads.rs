@@ -1,0 +1,208 @@
+//! Shares the parts of one job among threads. What a part computes never depends on who takes it, so the
+//! number of threads changes no bit.
+//!
+//! A job lasts some tens of microseconds, and the next one reads the same weights. So each thread starts on the
+//! same parts every time, which are still in its cache, and it spins briefly between jobs before it sleeps.
+//! A thread that is late loses its parts to the others, and nobody waits for it.
+
+use std::marker::PhantomData;
+use std::sync::atomic::Ordering::{Relaxed, SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
+use std::sync::{Condvar, Mutex};
+
+use super::{Matrix, values_mut};
+
+pub const MAX_THREADS: usize = 8;
+/// Multiply-adds that pay for bringing in one more thread: about 5 µs.
+const WORK_A_THREAD: usize = 150_000;
+/// About 0.1 ms, which outlasts what the caller does between two jobs of a step.
+const SPINS: usize = 300_000;
+
+type Task<'a> = &'a (dyn Fn(usize) + Sync);
+
+/// Where one thread waits for a condition that another makes true.
+struct Bell {
+    is_asleep: AtomicBool,
+    lock: Mutex<()>,
+    rung: Condvar,
+}
+
+impl Bell {
+    const fn new() -> Self {
+        Self { is_asleep: AtomicBool::new(false), lock: Mutex::new(()), rung: Condvar::new() }
+    }
+
+    fn wait_until(&self, is_ready: impl Fn() -> bool) {
+        if !(0..SPINS).any(|_| is_ready()) {
+            let guard = self.lock.lock().expect("nothing panics under this lock");
+            self.is_asleep.store(true, SeqCst);
+            drop(self.rung.wait_while(guard, |()| !is_ready()));
+            self.is_asleep.store(false, SeqCst);
+        }
+    }
+
+    fn ring(&self) {
+        if self.is_asleep.load(SeqCst) {
+            drop(self.lock.lock());
+            self.rung.notify_one();
+        }
+    }
+}
+
+/// One thread's place, on cache lines of its own. Seat 0 is the caller's.
+#[repr(align(128))]
+struct Seat {
+    /// The parts that nobody has taken: the first in the low half, and one past the last in the high half.
+    parts: AtomicU64,
+    jobs_offered: AtomicUsize,
+    bell: Bell,
+}
+
+impl Seat {
+    /// The owner takes from the front and the others from the back, so that they keep apart.
+    fn take(&self, is_owner: bool) -> Option<usize> {
+        let halves = |parts: u64| (parts as u32 as usize, (parts >> 32) as usize);
+        let rest = |parts: u64| if is_owner { parts + 1 } else { parts - (1 << 32) };
+        let taken = self.parts.fetch_update(SeqCst, SeqCst, |parts| {
+            let (first, end) = halves(parts);
+            (first < end).then(|| rest(parts))
+        });
+        taken.ok().map(halves).map(|(first, end)| if is_owner { first } else { end - 1 })
+    }
+}
+
+static SEATS: [Seat; MAX_THREADS] =
+    [const { Seat { parts: AtomicU64::new(0), jobs_offered: AtomicUsize::new(0), bell: Bell::new() } };
+        MAX_THREADS];
+static THREADS: AtomicUsize = AtomicUsize::new(1);
+/// The job under way, or null.
+static TASK: AtomicPtr<Task> = AtomicPtr::new(std::ptr::null_mut());
+static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
+
+/// Lets jobs use this many threads: the caller's, and those that call [`help`] with the seats from 1 on.
+pub fn use_threads(count: usize) {
+    THREADS.store(count.clamp(1, MAX_THREADS), Relaxed);
+}
+
+/// Works on other threads' jobs for ever, and sleeps when there are none.
+pub fn help(seat: usize) -> ! {
+    let Seat { jobs_offered, bell, .. } = &SEATS[seat];
+    loop {
+        let seen = jobs_offered.load(SeqCst);
+        take_parts(seat);
+        bell.wait_until(|| jobs_offered.load(SeqCst) != seen);
+    }
+}
+
+/// Says that a helper has died in the middle of a part, so that the caller fails and does not wait for ever.
+pub fn abandon() {
+    HAS_CRASHED.store(true, SeqCst);
+    SEATS[0].bell.ring();
+}
+
+fn take_parts(seat: usize) {
+    let (threads, mut done) = (THREADS.load(Relaxed), 0);
+    // The caller looks at every seat, in case the number of threads has just been lowered.
+    let seats = if seat == 0 {
+        MAX_THREADS
+    } else if seat < threads {
+        threads
+    } else {
+        0
+    };
+    for other in (seat..seats).chain(0..seat.min(seats)) {
+        while let Some(part) = SEATS[other].take(other == seat) {
+            // SAFETY: `share` keeps the task alive until every part that was taken has been counted.
+            unsafe { (*TASK.load(SeqCst))(part) };
+            done += 1;
+        }
+    }
+    if done > 0 && UNFINISHED.fetch_sub(done, SeqCst) == done {
+        SEATS[0].bell.ring();
+    }
+}
+
+/// Calls `task` once with each of `0..parts`. `work` is the cost of them all, in multiply-adds.
+pub(super) fn share(parts: usize, work: f32, task: impl Fn(usize) + Sync) {
+    let threads = THREADS.load(Relaxed).min(parts).min(work as usize / WORK_A_THREAD);
+    let task: Task = &task;
+    let pointer = (&raw const task).cast::<Task<'static>>().cast_mut();
+    // One job at a time has the helpers. Any other, even from inside a part, is done by its caller alone.
+    if threads < 2 || TASK.compare_exchange(std::ptr::null_mut(), pointer, SeqCst, Relaxed).is_err() {
+        return (0..parts).for_each(task);
+    }
+    let _guard = AbortOnPanic;
+    UNFINISHED.store(parts, SeqCst);
+    for (index, seat) in SEATS[..threads].iter().enumerate() {
+        let [first, end] = [index, index + 1].map(|index| (parts * index).div_ceil(threads) as u64);
+        seat.parts.store(first | end << 32, SeqCst);
+        seat.jobs_offered.fetch_add(1, SeqCst);
+        seat.bell.ring();
+    }
+    take_parts(0);
+    SEATS[0].bell.wait_until(|| UNFINISHED.load(SeqCst) == 0 || HAS_CRASHED.load(SeqCst));
+    assert!(!HAS_CRASHED.load(SeqCst), "a helper thread crashed");
+    TASK.store(std::ptr::null_mut(), SeqCst);
+}
+
+/// Unwinding out of a job would free what the helpers are still using.
+struct AbortOnPanic;
+
+impl Drop for AbortOnPanic {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            std::process::abort();
+        }
+    }
+}
+
+/// A slice cut into chunks, of which each part of a job writes its own.
+pub(super) struct Chunks<'a, T> {
+    all: *mut [T],
+    length: usize,
+    lifetime: PhantomData<&'a mut [T]>,
+}
+
+// SAFETY: no two threads have the same chunk; see `take`.
+unsafe impl<T: Send> Sync for Chunks<'_, T> {}
+
+impl<'a, T> Chunks<'a, T> {
+    pub fn new(all: &'a mut [T], length: usize) -> Self {
+        Self { all, length, lifetime: PhantomData }
+    }
+
+    pub fn count(&self) -> usize {
+        self.all.len().div_ceil(self.length)
+    }
+
+    /// # Safety
+    /// No chunk is taken twice.
+    pub unsafe fn take(&self, index: usize) -> &'a mut [T] {
+        assert!(index < self.count());
+        let first = index * self.length;
+        let length = self.length.min(self.all.len() - first);
+        // SAFETY: it lies within the slice, and the caller keeps it unique.
+        unsafe { std::slice::from_raw_parts_mut(self.all.cast::<T>().add(first), length) }
+    }
+}
+
+/// Calls `task` with the index and the same chunk of each of the `planes`.
+pub(super) fn share_chunks<T: Send, const N: usize>(
+    planes: [&mut [T]; N],
+    length: usize,
+    work: f32,
+    task: impl Fn(usize, [&mut [T]; N]) + Sync,
+) {
+    let planes = planes.map(|plane| Chunks::new(plane, length));
+    // SAFETY: `share` gives each index once.
+    share(planes[0].count(), work, |index| {
+        task(index, planes.each_ref().map(|plane| unsafe { plane.take(index) }))
+    });
+}
+
+/// Calls `task` with the index and the values of each row. `cost` is that of a value, in multiply-adds.
+pub fn share_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) + Sync) {
+    let (columns, work) = (matrix.ncols(), cost * matrix.len() as f32);
+    share_chunks([values_mut(matrix)], columns, work, |index, [row]| task(index, row));
+}
