@@ -112,10 +112,11 @@ export async function carryOut(host, job, { signal, onData, onProgress, findChec
     run = open(host, outline, images, { ...job, checkpoint: start });
     run.supplyTest(test);
     if (summary) onData?.(summary);
-    const threads = await host.useThreads(wanted);
-    let goesOn = true;
+    let [goesOn, threads] = [true, 1];
     while (goesOn) {
       await host.breathe();
+      // In Node, runs side by side share one engine, and each has its own number.
+      threads = await host.useThreads(wanted);
       if (signal?.aborted) break;
       goesOn = run.advance(SLICE_MS);
       onProgress?.(run.report().progress, outline);

@@ -1,6 +1,7 @@
 // The engine's side of the API in a page. Vite turns the globs into the addresses of the package's files.
 import { expose, proxy } from 'comlink';
 import { loadEngine } from '../www/engine/load.js';
+import { startHelper } from '../www/engine/start-helper.js';
 import { createService } from './service.js';
 import { withoutHash } from './shipped.js';
 
@@ -57,7 +58,13 @@ const breathe = () =>
 expose({
   async start() {
     const cores = navigator.hardwareConcurrency;
-    const service = createService({ ...(await loadEngine(download)), cores, readShipped, presets, breathe });
+    const service = createService({
+      ...(await loadEngine(download, startHelper)),
+      cores,
+      readShipped,
+      presets,
+      breathe,
+    });
     return proxy({ ...service, open: (/** @type {Uint8Array} */ file) => service.open(file).then(proxy) });
   },
 });

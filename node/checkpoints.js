@@ -8,8 +8,13 @@ import { readBytes, writeWhole } from './files.js';
 
 const OURS = /\.checkpoint(-\d+)?\.safetensors$/;
 
-/** A safetensors file starts with a 64-bit length, whose high bytes no text has. @param {Uint8Array} bytes */
-export const isBinary = (bytes) => bytes.length >= 8 && bytes.subarray(4, 8).every((byte) => byte === 0);
+/** A safetensors file starts with a 64-bit length, whose high bytes no text has. @param {string} path */
+export function isBinary(path) {
+  // A pipe can be read only once, so it is taken for a recipe.
+  if (!statSync(path).isFile()) return false;
+  const highBytes = readBytes(path).subarray(4, 8);
+  return highBytes.length === 4 && highBytes.every((byte) => byte === 0);
+}
 
 /** Takes the first free name, also against runs that were stopped at the same moment. @param {string} stem */
 function claimName(stem) {

@@ -7,6 +7,7 @@ import { readShards } from '../api/datasets.js';
 import { withoutHash } from '../api/shipped.js';
 import { loadEngine } from '../www/engine/load.js';
 import { presetNames, readPreset } from './presets.js';
+import { startHelper } from './start-helper.js';
 
 const ASSETS = new URL('../dist/assets/', import.meta.url);
 
@@ -19,7 +20,7 @@ async function readShipped(name) {
 
 /** @type {import('../api/service.js').Host} */
 export const host = {
-  ...(await loadEngine((url) => readFile(url))),
+  ...(await loadEngine((url) => readFile(url), startHelper)),
   cores: availableParallelism(),
   readShipped,
   presets: () => Object.fromEntries(presetNames().map((name) => [name, readPreset(name)])),

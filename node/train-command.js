@@ -47,7 +47,7 @@ function sortOut(positionals, flags) {
     const presets = flags.resume ? '' : ` (${presetNames().join(', ')})`;
     throw new Error(`"${missing}" is neither a file nor a preset${presets}`);
   }
-  const checkpoints = positionals.filter((word) => !isPreset(word) && isBinary(readBytes(word)));
+  const checkpoints = positionals.filter((word) => !isPreset(word) && isBinary(word));
   const sources = positionals.filter((word) => !checkpoints.includes(word));
   if (!flags.resume) {
     if (checkpoints.length > 0)
@@ -128,18 +128,18 @@ export async function trainCommand(args) {
 
   /** @param {import('../api/index.js').Recipe} recipe */
   async function chooseCheckpoint(recipe) {
-    checkpoint ??= await findCheckpoint(recipe, flags.out);
+    if (!checkpoint) {
+      checkpoint = await findCheckpoint(recipe, flags.out);
+      console.error(`Going on from ${checkpoint}.`);
+    }
     return readBytes(checkpoint);
   }
+  const recipe = source && (isPreset(source) ? readPreset(source) : readText(source));
   const signal = abortOnSignals();
   const run =
-    source === undefined
+    recipe === undefined
       ? resume(readBytes(checkpoint ?? ''), { ...options, signal })
-      : train(isPreset(source) ? readPreset(source) : readText(source), {
-          ...options,
-          signal,
-          resume: flags.resume ? chooseCheckpoint : undefined,
-        });
+      : train(recipe, { ...options, signal, resume: flags.resume ? chooseCheckpoint : undefined });
   try {
     const { model, result } = await run.finally(bar.clear);
     if (flags.out) writeWhole(flags.out, await model.save());

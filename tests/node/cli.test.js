@@ -1,9 +1,10 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { cli, file, folder, json, read, refuses } from './command.js';
+import { cli, file, folder, json, paste, read, refuses } from './command.js';
 
 const SMALL = {
   data: { train: 3000 },
@@ -86,6 +87,11 @@ test('a recipe saved on Windows trains the same', () => {
   );
 });
 
+test('a recipe can come through a pipe', () => {
+  paste(`echo '{ "data": { "train": 100 }, "finetune": {} }' | sdae-lab train /dev/stdin --out piped`);
+  assert.match(read('piped').toString(), /head\.weight/);
+});
+
 test('classify prints a digit for each drawing and null for a blank', () => {
   assert.deepEqual(json('classify', file('strokes.json', [SEVEN, [], ONE, [[[3, 3]]]])), [7, null, 1, null]);
 });
@@ -113,6 +119,21 @@ test('--version and --help answer on stdout', () => {
     flags.filter((flag) => !manual.includes(flag)),
     [],
   );
+});
+
+test('any number of threads gives the same file, and every core is the default', () => {
+  const recipe = file('wide.json', {
+    data: { train: 2000 },
+    layers: [{ units: 300 }],
+    pretrain: { epochs: 1 },
+    finetune: { epochs: 1 },
+  });
+  const counts = [['--threads', '1'], ['--threads', '3'], []].map(
+    (flags, index) => json('train', recipe, '--out', `threads-${index}`, ...flags).threads,
+  );
+  assert.deepEqual(counts.slice(0, 2), [1, 3]);
+  assert.equal(counts[2] > 1, availableParallelism() > 1);
+  for (const other of ['threads-1', 'threads-2']) assert.ok(read('threads-0').equals(read(other)));
 });
 
 for (const [args, reason] of [

@@ -78,7 +78,7 @@ test('the manual’s examples for Node do what it says', () => {
     'train.js': /^\d{3} errors in 10000$/,
     'classify.js': /^1 7$/,
     'resume.js': /^resumed, and made \d{3} errors$/,
-    'own-data.js': /^0 1$/,
+    'own-data.js': /^top left$/,
   };
   assert.deepEqual(examples, [...Object.keys(outputs), 'index.html', 'page.js']);
   for (const [name, output] of Object.entries(outputs)) assert.match(node(name), output);
@@ -150,7 +150,7 @@ for (const [name, command, options] of [
         loaded.filter((name) => /\.wasm/.test(name)),
         [],
       );
-      const threads = 1;
+      const threads = isIsolated ? 2 : 1;
       const expected = { stopped: true, same: true, threads, label: '1', refusal: true };
       assert.deepEqual(await page.evaluate(throughTheWorker), expected);
     });
