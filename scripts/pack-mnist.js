@@ -1,11 +1,14 @@
 // Splits the four original MNIST files into the gzipped IDX shards in www/data.
+import { execFileSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { fail, fromRoot, main } from './shell.js';
+import { fail, fromRoot, main, which } from './shell.js';
 
 const SHARD_ITEMS = 10_000;
+/** Every first visit waits for this one. */
+const LANDING_FILE = 'train-0-images.idx.gz';
 const SHA256 = {
   'train-images-idx3-ubyte': 'ba891046e6505d7aadcbbe25680a0738ad16aec93bde7f9b65e87a2fc25776db',
   'train-labels-idx1-ubyte': '65a50cbbf4e906d70832878ad85ccda5333a97f0f4c3dd2ef09a8a9eef7101c5',
@@ -29,7 +32,19 @@ function split(idx) {
   );
 }
 
+/** Zopfli is slow, but its gzip is 5% smaller. It reads only from a file. @param {Buffer} bytes */
+function zopfli(bytes) {
+  const draft = fromRoot('www/data/draft.idx');
+  writeFileSync(draft, bytes);
+  try {
+    return execFileSync('zopfli', ['--i5', '-c', draft], { maxBuffer: bytes.length });
+  } finally {
+    rmSync(draft);
+  }
+}
+
 await main(() => {
+  if (!which('zopfli')) fail('zopfli is missing: install it (on Debian: `sudo apt install zopfli`).');
   const folder = process.argv[2] ?? fail('Usage: node scripts/pack-mnist.js FOLDER_WITH_THE_MNIST_FILES');
   const originals = Object.entries(SHA256).map(([name, sum]) => {
     const idx = readFileSync(join(folder, name));
@@ -43,7 +58,7 @@ await main(() => {
     const [set, part] = name.split('-');
     for (const [i, shard] of split(idx).entries()) {
       const file = `${set === 'train' ? `train-${i}` : 'test'}-${part}.idx.gz`;
-      const packed = gzipSync(shard, { level: 9 });
+      const packed = file === LANDING_FILE ? zopfli(shard) : gzipSync(shard, { level: 9 });
       writeFileSync(fromRoot('www/data', file), packed);
       sizes[file] = packed.length;
     }
