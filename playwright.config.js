@@ -14,6 +14,8 @@ export default defineConfig({
   use: {
     baseURL: process.env.SDAE_LAB_URL,
     launchOptions: { executablePath: findChromium(), args: CHROMIUM_ARGS },
+    // `page.route` cannot see what a service worker fetches. The tests of hosting allow it.
+    serviceWorkers: 'block',
     screenshot: 'only-on-failure',
   },
 });

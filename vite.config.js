@@ -1,10 +1,22 @@
 import { defineConfig } from 'vite';
+import {
+  assetFileNames,
+  readZippedWasm,
+  securityPolicy,
+  serviceWorker,
+  zipWasm,
+} from './scripts/site-plugins.js';
 
 export default defineConfig({
   root: 'www',
   // Relative addresses let the site live under any path.
   base: './',
   assetsInclude: ['**/*.gz', '**/*.safetensors'],
-  worker: { format: 'es' },
+  plugins: [securityPolicy(), zipWasm(), serviceWorker()],
+  worker: {
+    format: 'es',
+    plugins: () => [readZippedWasm()],
+    rolldownOptions: { output: { assetFileNames } },
+  },
   build: { outDir: '../dist', emptyOutDir: true, assetsInlineLimit: 0 },
 });

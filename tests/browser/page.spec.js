@@ -31,7 +31,7 @@ for (const colorScheme of ['light', 'dark']) {
 
 test('a phone shows a finished pair on its first screen before any wasm arrives', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 664 });
-  await page.route('**/*.wasm', () => {});
+  await page.route('**/*.wasm.gz', () => {});
   await open(page, '', 'loading');
   for (const grid of await page.getByTestId('filters').all()) {
     await expect(grid).toBeInViewport({ ratio: 1 });

@@ -83,7 +83,7 @@ test('a paused run stays where it is, even the largest', async ({ page }) => {
 test('Train is not lost while the engine loads, and Reset forgets all that came before', async ({ page }) => {
   const gate = {};
   const opened = new Promise((resolve) => Object.assign(gate, { resolve }));
-  await page.route('**/*.wasm', (route) => opened.then(() => route.continue()));
+  await page.route('**/*.wasm.gz', (route) => opened.then(() => route.continue()));
   await open(page, labHash(TINY), 'loading');
   await press(page, 'train');
   gate.resolve();

@@ -33,6 +33,7 @@ async function transfer({ name, url, bytes = 0 }) {
   transfers.set(url, count);
   try {
     const response = await fetch(url, { cache: suspect.has(url) ? 'reload' : 'default' });
+    if (response.status === 404) throw new Error('it is not on the server. If the site was updated, reload');
     if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
     const counter = new TransformStream({
       transform(chunk, next) {

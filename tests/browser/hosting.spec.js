@@ -1,0 +1,426 @@
+// The built site on real hosts, good and bad, with its service worker. Every server is on loopback.
+import { execFileSync, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { pathToFileURL } from 'node:url';
+import { build } from 'vite';
+import { CHROMIUM_ARGS, findChromium } from '../../scripts/browsers.js';
+import { fromRoot, which } from '../../scripts/shell.js';
+import { StaticHost } from '../../scripts/static-host.js';
+import {
+  test as base,
+  ENDLESS,
+  expect,
+  labHash,
+  press,
+  reaches,
+  TINY,
+  testError,
+  tilesOf,
+  train,
+  VIEWS,
+  visit,
+} from './helpers.js';
+
+/** Not a secure context, like a lecturer's laptop on the classroom's network. */
+const LAN_NAME = 'classroom.test';
+const DIST = fromRoot('dist');
+const LAB = labHash(TINY);
+
+const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
+  async host({}, use) {
+    const host = await new StaticHost().start();
+    await use(host);
+    host.stop();
+  },
+});
+
+test.use({
+  serviceWorkers: 'allow',
+  launchOptions: {
+    executablePath: findChromium(),
+    args: [...CHROMIUM_ARGS, `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`],
+  },
+});
+
+async function enter(page, url, state = 'ready') {
+  await page.goto(url);
+  await reaches(page, state);
+}
+
+async function reload(page, state) {
+  await page.reload();
+  await reaches(page, state);
+}
+
+async function learns(page) {
+  await train(page);
+  expect(await testError(page)).toBeLessThan(40);
+}
+
+const isIsolated = (page) => page.evaluate(() => crossOriginIsolated);
+const controlled = (page) =>
+  expect
+    .poll(() => page.evaluate(() => navigator.serviceWorker.controller?.scriptURL))
+    .toBe(new URL('sw.js', page.url()).href);
+
+/** The paths of the files that the service workers of this origin keep. */
+const kept = (page) =>
+  page.evaluate(async () => {
+    const lists = await Promise.all(
+      (await caches.keys()).map(async (name) => (await caches.open(name)).keys()),
+    );
+    return lists.flat().map(({ url }) => new URL(url).pathname);
+  });
+
+/** Waits until every file that the host has sent is kept. */
+async function allKept(page, host) {
+  const missing = (paths) =>
+    host.requests.filter((path) => path.includes('/assets/') && !paths.includes(path));
+  await expect.poll(async () => missing(await kept(page))).toEqual([]);
+}
+
+/** Leaves the service worker as the only source of files. */
+async function goOffline(page, host) {
+  host.stop();
+  await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
+}
+
+/** A later deployment, in which the wasm and most scripts have new names. */
+let later;
+async function laterSite() {
+  const outDir = fromRoot('test-results/later-site');
+  const change = () => ({
+    name: 'change',
+    enforce: 'pre',
+    transform: (code, id) => (/(main|sdae)\.js$/.test(id) ? `globalThis.deployment = 'later';${code}` : null),
+  });
+  const assetFileNames = ({ originalFileNames: [path] }) =>
+    `assets/sdae-${path.split('/').at(-2)}-later000[extname]`;
+  later ??= build({
+    configFile: fromRoot('vite.config.js'),
+    logLevel: 'warn',
+    plugins: [change()],
+    worker: { plugins: () => [change()], rolldownOptions: { output: { assetFileNames } } },
+    build: { outDir },
+  });
+  await later;
+  return outDir;
+}
+
+const assetsOf = (site, prefix = '/lab/') =>
+  readdirSync(`${site}/assets`).map((name) => `${prefix}assets/${name}`);
+const deployment = (scope) => scope.evaluate(() => globalThis.deployment ?? 'first');
+
+test('the landing view trains on 2.5 MB from a host that compresses nothing, and is never reloaded', async ({
+  page,
+  host,
+}) => {
+  let loads = 0;
+  page.on('load', () => loads++);
+  // The test images are asked for once training is under way, and are not needed until it is first scored.
+  host.alter = (_, path) => path.includes('/test-') && new Promise(() => {});
+  await enter(page, host.url);
+  await allKept(page, host);
+  await train(page, 'training');
+  await expect(page.getByTestId('status')).toContainText('epoch');
+  expect(host.bytesSent).toBeLessThan(2.5e6);
+  expect(host.requests.filter((path) => path.includes('.wasm'))).toHaveLength(1);
+  expect(loads).toBe(1);
+  await expect(page.locator('#no-offline')).toBeHidden();
+});
+
+test('views that ran on the very first visit work offline, and others say what is missing', async ({
+  page,
+  host,
+}) => {
+  // The service worker arrives last, so it sees none of the files being fetched.
+  const gate = new EventTarget();
+  host.alter = (_, path) => path.endsWith('sw.js') && once(gate, 'open');
+  await enter(page, host.url);
+  await visit(page, 'draw');
+  await reaches(page, 'ready');
+  await enter(page, host.url + LAB);
+  await train(page);
+  const error = await testError(page);
+  host.alter = () => {};
+  gate.dispatchEvent(new Event('open'));
+  await controlled(page);
+  await allKept(page, host);
+  expect((await kept(page)).filter((path) => /images|wasm/.test(path))).toHaveLength(3);
+
+  await goOffline(page, host);
+  await page.goto('about:blank');
+  await enter(page, `${host.url}?from=bookmark#/filters`);
+  expect(await isIsolated(page)).toBe(true);
+  await expect
+    .poll(async () => new Set((await tilesOf(page.getByTestId('filters').first()))[0]).size)
+    .toBeGreaterThan(50);
+  await visit(page, 'draw');
+  await reaches(page, 'ready');
+  await page.goto(`${host.url}index.html${labHash({ ...TINY, seed: 1 })}`);
+  await train(page);
+  expect(await testError(page)).toBe(error);
+  await expect(page.locator('#no-offline')).toBeHidden();
+
+  await enter(page, `${host.url}index.html${labHash({ ...TINY, data: { train: 10_001 } })}`);
+  await train(page, 'failed');
+  await expect(page.getByTestId('failure')).toContainText('train-1-');
+  await host.start();
+  await page.getByRole('button', { name: 'Retry' }).click();
+  await reaches(page, 'done');
+});
+
+test('a host that never answers is given up on', async ({ page, host }) => {
+  await enter(page, `${host.url}#/backprop`);
+  await controlled(page);
+  await allKept(page, host);
+  host.alter = () => new Promise(() => {});
+  await reload(page, 'ready');
+  await train(page);
+});
+
+test('the second visit is isolated, and every view runs within the security policy', async ({
+  page,
+  host,
+}) => {
+  const violations = [];
+  page.on(
+    'console',
+    (message) => /Content.Security.Policy/.test(message.text()) && violations.push(message.text()),
+  );
+  await enter(page, host.url);
+  expect(await isIsolated(page)).toBe(false);
+  await controlled(page);
+  await reload(page, 'ready');
+  expect(await isIsolated(page)).toBe(true);
+  for (const view of VIEWS) {
+    await visit(page, view);
+    await reaches(page, 'ready');
+    await press(page, 'step');
+    await reaches(page, 'paused');
+  }
+  await page.goto(host.url + LAB);
+  await learns(page);
+  expect(violations).toEqual([]);
+
+  // The same server under another name is another host, which neither the page nor a worker may reach.
+  const elsewhere = `http://localhost:${host.port}/elsewhere`;
+  for (const scope of [page, page.workers()[0]])
+    await scope.evaluate((url) => fetch(url, { mode: 'no-cors' }).catch(() => {}), elsewhere);
+  expect(host.requests).not.toContain('/elsewhere');
+  await expect.poll(() => violations).not.toEqual([]);
+});
+
+test('every asset has a hash in its name, and the page carries its own policy', () => {
+  expect(readdirSync(DIST).sort()).toEqual(['assets', 'index.html', 'sw.js']);
+  expect(assetsOf(DIST).filter((path) => !/-[\w-]{8}(\.\w+)+$/.test(path))).toEqual([]);
+  const [, policy] = readFileSync(`${DIST}/index.html`, 'utf8').match(/Security-Policy" content="(.*?)"/);
+  const sources = policy.split('; ').flatMap((rule) => rule.split(' ').slice(1));
+  expect(policy).toContain("default-src 'none'");
+  expect(sources.filter((source) => !source.startsWith("'"))).toEqual([]);
+});
+
+test('a new deployment never mixes with an open old one, and then replaces it', async ({
+  page,
+  context,
+  host,
+}) => {
+  await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
+  await enter(page, host.url);
+  await controlled(page);
+  await enter(page, host.url + LAB);
+  await learns(page);
+  await allKept(page, host);
+  const old = (await kept(page)).sort();
+
+  host.sites['/lab/'] = await laterSite();
+  host.requests = [];
+  const fresh = await context.newPage();
+  await fresh.goto(`${host.url}#/backprop`);
+  await train(fresh);
+  for (const scope of [fresh, ...fresh.workers()]) expect(await deployment(scope)).toBe('later');
+  await expect.poll(() => host.requests).toContain('/lab/sw.js');
+  await fresh.evaluate(async () => {
+    const registration = await navigator.serviceWorker.ready;
+    await registration.update();
+    while (registration.installing || registration.waiting) await new Promise((go) => setTimeout(go, 20));
+  });
+  const assets = assetsOf(host.sites['/lab/']);
+  expect(host.requests.filter((path) => path.includes('/assets/') && !assets.includes(path))).toEqual([]);
+
+  // The old tab starts another worker, from files that the host no longer has.
+  expect(await kept(page)).toEqual(expect.arrayContaining(old));
+  const workers = page.workers().length;
+  await visit(page, 'filters');
+  await page.getByRole('button', { name: /^Sweep/ }).click();
+  await expect(page.getByTestId('filters')).toHaveCount(5);
+  await reaches(page, 'ready');
+  expect(page.workers().length).toBeGreaterThan(workers);
+  for (const scope of [page, ...page.workers()]) expect(await deployment(scope)).toBe('first');
+
+  await page.close();
+  await fresh.reload();
+  await expect.poll(async () => (await kept(fresh)).filter((path) => !assets.includes(path))).toEqual([]);
+  // The Lab ran only before the update.
+  await goOffline(fresh, host);
+  await fresh.goto('about:blank');
+  await enter(fresh, host.url + labHash({ ...TINY, seed: 2 }));
+  await learns(fresh);
+  expect(await deployment(fresh)).toBe('later');
+});
+
+test('sites under two paths of one origin, one inside the other, keep their own files', async ({
+  page,
+  host,
+}) => {
+  host.sites = { '/lab/next/': await laterSite(), ...host.sites };
+  const sites = { first: host.url, later: `${host.url}next/` };
+  for (const url of Object.values(sites)) {
+    await enter(page, `${url}#/backprop`);
+    await controlled(page);
+    await allKept(page, host);
+  }
+  await goOffline(page, host);
+  for (const [name, url] of [...Object.entries(sites), ...Object.entries(sites)]) {
+    await enter(page, `${url}#/backprop`);
+    expect(await deployment(page)).toBe(name);
+  }
+});
+
+const FAULTS = {
+  missing: (answer) => Object.assign(answer, { status: 404, body: '' }),
+  'an HTML page': (answer) => Object.assign(answer, { body: '<!doctype html><title>Home</title>' }),
+  'cut short': (answer) => Object.assign(answer, { body: answer.body.subarray(0, 1000) }),
+};
+
+for (const [fault, spoil] of Object.entries(FAULTS)) {
+  test(`a file that is ${fault} is not kept, though the host says to cache it`, async ({ page, host }) => {
+    const spoilOnly = (part) => {
+      host.alter = (answer, path) => path.includes(part) && spoil(answer);
+    };
+    const retry = () => page.getByRole('button', { name: 'Retry' }).click();
+    spoilOnly('.wasm');
+    await enter(page, `${host.url}#/backprop`, 'failed');
+    await expect(page.getByTestId('failure')).toContainText('.wasm.gz');
+    await controlled(page);
+    spoilOnly('/lab-');
+    await retry();
+    await reaches(page, 'ready');
+    await enter(page, host.url + LAB, 'failed');
+    spoilOnly('train-0-images');
+    await retry();
+    await expect(page.getByTestId('failure')).toContainText('train-0-images.idx.gz');
+    expect((await kept(page)).join()).not.toContain('train-0-images');
+    host.alter = () => {};
+    await retry();
+    await reaches(page, 'ready');
+  });
+}
+
+test('files labelled Content-Encoding: gzip work, offline too', async ({ page, host }) => {
+  host.alter = ({ headers }, path) =>
+    path.endsWith('.gz') && Object.assign(headers, { 'Content-Encoding': 'gzip' });
+  await enter(page, host.url + LAB);
+  await learns(page);
+  await controlled(page);
+  await allKept(page, host);
+  await goOffline(page, host);
+  await page.goto('about:blank');
+  await enter(page, host.url + labHash({ ...TINY, seed: 2 }));
+  await learns(page);
+});
+
+test('dist/ committed to git works from a clone, under python3 -m http.server', async ({ page }, {
+  outputDir,
+}) => {
+  test.skip(!which('python3'), 'Python is not installed.');
+  const git = (...args) => execFileSync('git', ['-C', `${outputDir}/site`, ...args]);
+  cpSync(DIST, `${outputDir}/site`, { recursive: true });
+  git('init', '-q');
+  git('add', '.');
+  git('-c', 'user.name=Test', '-c', 'user.email=test@example.com', 'commit', '-qm', 'Publish');
+  git('clone', '-q', '.', '../clone');
+  const python = spawn('python3', ['-u', '-m', 'http.server', '--bind', '127.0.0.1', '0'], {
+    cwd: outputDir,
+    stdio: ['ignore', 'pipe', 'ignore'],
+  });
+  try {
+    const [, port] = String(await once(python.stdout, 'data')).match(/port (\d+)/);
+    // Without the last slash, which the server redirects to.
+    await enter(page, `http://127.0.0.1:${port}/clone${LAB}`);
+    await learns(page);
+    await controlled(page);
+  } finally {
+    python.kill();
+  }
+});
+
+test('opened as a file, or without SIMD, the page says what to do', async ({ page, host }) => {
+  await page.goto(pathToFileURL(`${DIST}/index.html`).href);
+  await expect(page.getByRole('main')).toContainText('python3 -m http.server');
+  await page.addInitScript(() => Object.assign(WebAssembly, { validate: () => false }));
+  await enter(page, host.url, 'failed');
+  await expect(page.getByRole('alert')).toContainText('needs WebAssembly with SIMD');
+});
+
+test('with no room for files it trains, and says once that it will not work offline', async ({
+  page,
+  host,
+}) => {
+  await enter(page, `${host.url}#/backprop`);
+  await controlled(page);
+  await allKept(page, host);
+  const quota = { origin: new URL(host.url).origin, quotaSize: 1 };
+  await (await page.context().newCDPSession(page)).send('Storage.overrideQuotaForOrigin', quota);
+  await enter(page, host.url + LAB);
+  await learns(page);
+  await expect(page.getByText('will not work offline')).toBeVisible();
+});
+
+/** Trains, pauses and loads the page again, after which the run must be where it was. */
+async function outlivesReload(_page, view) {
+  await train(view, 'training');
+  await expect(view.getByTestId('status')).toContainText(/epoch [1-9]/);
+  await press(view, 'pause');
+  await reaches(view, 'paused');
+}
+
+test('on plain http:// there is no service worker, and lessons, Copy link and checkpoints work', async ({
+  page,
+  context,
+  host,
+}) => {
+  const url = host.url.replace('127.0.0.1', LAN_NAME);
+  await enter(page, `${url}#/backprop?seed=7`);
+  expect(await page.evaluate(() => isSecureContext)).toBe(false);
+  await expect(page.getByText('will not work offline')).toBeVisible();
+  await train(page);
+  await page.getByRole('button', { name: 'Copy link' }).click();
+  await expect(page.getByRole('dialog')).toContainText('Copied.');
+
+  const reader = await context.newPage();
+  await context.grantPermissions(['clipboard-read']);
+  await reader.goto(`${host.url}#/nowhere`);
+  expect(await reader.evaluate(() => navigator.clipboard.readText())).toBe(page.url());
+  await reader.close();
+
+  await enter(page, url + labHash(ENDLESS));
+  await outlivesReload(page, page);
+});
+
+test("inside another site's iframe it trains without threads, and checkpoints work", async ({
+  page,
+  host,
+}) => {
+  const body = `<iframe title="Lesson" width="1200" height="700" src="${host.url}?embed${labHash(ENDLESS)}"></iframe>`;
+  host.alter = (answer, path) =>
+    path === '/course' &&
+    Object.assign(answer, { status: 200, headers: { 'Content-Type': 'text/html' }, body });
+  await page.goto(`http://localhost:${host.port}/course`);
+  const view = page.frameLocator('iframe');
+  await reaches(view, 'ready');
+  await outlivesReload(page, view);
+  expect(await isIsolated(page.frames()[1])).toBe(false);
+});

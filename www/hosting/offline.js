@@ -1,0 +1,37 @@
+// Starts the service worker, and tells it which files this page has used, since it misses those fetched before it
+// takes control. The page is never reloaded: the headers that allow threads come with the next visit.
+import { fetchedChannel } from './fetched.js';
+
+const sayUnavailable = () => document.querySelector('#no-offline')?.removeAttribute('hidden');
+
+async function start() {
+  /** @type {Set<string>} */
+  const used = new Set();
+  /** @type {ServiceWorkerRegistration | undefined} */
+  let registration;
+  /** @param {string[]} urls */
+  function report(urls) {
+    for (const url of urls) used.add(url);
+    registration?.active?.postMessage({ entry: import.meta.url, urls });
+  }
+
+  const { serviceWorker } = navigator;
+  serviceWorker.onmessage = sayUnavailable;
+  serviceWorker.oncontrollerchange = () => report([...used]);
+  fetchedChannel().onmessage = ({ data }) => report([data]);
+  new PerformanceObserver((list) => report(list.getEntries().map(({ name }) => name))).observe({
+    type: 'resource',
+    buffered: true,
+  });
+
+  registration = await serviceWorker.register('./sw.js');
+  report([...used]);
+
+  const { installing } = registration;
+  installing?.addEventListener('statechange', () => {
+    if (installing.state === 'redundant' && !registration.active) sayUnavailable();
+  });
+}
+
+// Plain http://, some private windows and some frames have no service worker.
+if (import.meta.env.PROD) start().catch(sayUnavailable);
