@@ -1,7 +1,7 @@
 // The built site on real hosts, good and bad, with its service worker. Every server is on loopback.
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync, readdirSync, readFileSync } from 'node:fs';
+import { cpSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { build } from 'vite';
 import { CHROMIUM_ARGS, findChromium } from '../../scripts/browsers.js';
@@ -9,7 +9,7 @@ import { fromRoot, which } from '../../scripts/shell.js';
 import { StaticHost } from '../../scripts/static-host.js';
 import {
   test as base,
-  ENDLESS,
+  card,
   expect,
   labHash,
   press,
@@ -26,6 +26,8 @@ import {
 const LAN_NAME = 'classroom.test';
 const DIST = fromRoot('dist');
 const LAB = labHash(TINY);
+/** A view that needs no MNIST. */
+const FIELD = '#/field';
 
 const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern.
@@ -173,12 +175,12 @@ test('views that ran on the very first visit work offline, and others say what i
 });
 
 test('a host that never answers is given up on', async ({ page, host }) => {
-  await enter(page, `${host.url}#/backprop`);
+  await enter(page, host.url + FIELD);
   await controlled(page);
   await allKept(page, host);
   host.alter = () => new Promise(() => {});
   await reload(page, 'ready');
-  await train(page);
+  await train(page, 'training');
 });
 
 test('the second visit is isolated, and every view runs within the security policy', async ({
@@ -238,8 +240,8 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
   host.sites['/lab/'] = await laterSite();
   host.requests = [];
   const fresh = await context.newPage();
-  await fresh.goto(`${host.url}#/backprop`);
-  await train(fresh);
+  await fresh.goto(host.url + FIELD);
+  await reaches(fresh, 'ready');
   for (const scope of [fresh, ...fresh.workers()]) expect(await deployment(scope)).toBe('later');
   await expect.poll(() => host.requests).toContain('/lab/sw.js');
   await fresh.evaluate(async () => {
@@ -278,13 +280,13 @@ test('sites under two paths of one origin, one inside the other, keep their own 
   host.sites = { '/lab/next/': await laterSite(), ...host.sites };
   const sites = { first: host.url, later: `${host.url}next/` };
   for (const url of Object.values(sites)) {
-    await enter(page, `${url}#/backprop`);
+    await enter(page, url + FIELD);
     await controlled(page);
     await allKept(page, host);
   }
   await goOffline(page, host);
   for (const [name, url] of [...Object.entries(sites), ...Object.entries(sites)]) {
-    await enter(page, `${url}#/backprop`);
+    await enter(page, url + FIELD);
     expect(await deployment(page)).toBe(name);
   }
 });
@@ -302,7 +304,7 @@ for (const [fault, spoil] of Object.entries(FAULTS)) {
     };
     const retry = () => page.getByRole('button', { name: 'Retry' }).click();
     spoilOnly('.wasm');
-    await enter(page, `${host.url}#/backprop`, 'failed');
+    await enter(page, host.url + FIELD, 'failed');
     await expect(page.getByTestId('failure')).toContainText('.wasm.gz');
     await controlled(page);
     spoilOnly('/lab-');
@@ -369,7 +371,7 @@ test('with no room for files it trains, and says once that it will not work offl
   page,
   host,
 }) => {
-  await enter(page, `${host.url}#/backprop`);
+  await enter(page, host.url + FIELD);
   await controlled(page);
   await allKept(page, host);
   const quota = { origin: new URL(host.url).origin, quotaSize: 1 };
@@ -379,12 +381,14 @@ test('with no room for files it trains, and says once that it will not work offl
   await expect(page.getByText('will not work offline')).toBeVisible();
 });
 
-/** Trains, pauses and loads the page again, after which the run must be where it was. */
-async function outlivesReload(_page, view) {
-  await train(view, 'training');
-  await expect(view.getByTestId('status')).toContainText(/epoch [1-9]/);
-  await press(view, 'pause');
-  await reaches(view, 'paused');
+/** Takes a step in the Lab, which is the page or is inside it, and finds the run there after a reload. */
+async function outlivesReload(page, lab = page) {
+  await press(lab, 'step');
+  await expect(card(lab, 'Saved runs').locator('tbody')).toContainText('Lab');
+  await page.reload();
+  await reaches(lab, 'paused');
+  await expect(lab.getByTestId('status')).toContainText('update 1');
+  await learns(lab);
 }
 
 test('on plain http:// there is no service worker, and lessons, Copy link and checkpoints work', async ({
@@ -393,10 +397,11 @@ test('on plain http:// there is no service worker, and lessons, Copy link and ch
   host,
 }) => {
   const url = host.url.replace('127.0.0.1', LAN_NAME);
-  await enter(page, `${url}#/backprop?seed=7`);
+  await enter(page, `${url + FIELD}?seed=7`);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   await expect(page.getByText('will not work offline')).toBeVisible();
-  await train(page);
+  await press(page, 'step');
+  await reaches(page, 'paused');
   await page.getByRole('button', { name: 'Copy link' }).click();
   await expect(page.getByRole('dialog')).toContainText('Copied.');
 
@@ -406,21 +411,45 @@ test('on plain http:// there is no service worker, and lessons, Copy link and ch
   expect(await reader.evaluate(() => navigator.clipboard.readText())).toBe(page.url());
   await reader.close();
 
-  await enter(page, url + labHash(ENDLESS));
-  await outlivesReload(page, page);
+  await enter(page, url + LAB);
+  await outlivesReload(page);
 });
 
+/** Opens a course's page, on another site, with the Lab in a frame. */
+async function enterFramed(page, host) {
+  const body = `<iframe title="Lab" width="1200" height="700" src="${host.url + LAB}"></iframe>`;
+  const course = { status: 200, headers: { 'Content-Type': 'text/html' }, body };
+  host.alter = (answer, path) => path === '/course' && Object.assign(answer, course);
+  await page.goto(`http://localhost:${host.port}/course`);
+  const lab = page.frameLocator('iframe');
+  await reaches(lab, 'ready');
+  return lab;
+}
+
 test("inside another site's iframe it trains without threads, and checkpoints work", async ({
+  playwright,
+  launchOptions,
+  host,
+}, { outputDir }) => {
+  // Playwright turns off the separate storage that Chrome gives a frame, so third-party storage must be allowed.
+  mkdirSync(`${outputDir}/Default`, { recursive: true });
+  writeFileSync(`${outputDir}/Default/Preferences`, JSON.stringify({ profile: { cookie_controls_mode: 0 } }));
+  const profile = await playwright.chromium.launchPersistentContext(outputDir, launchOptions);
+  try {
+    const page = await profile.newPage();
+    await outlivesReload(page, await enterFramed(page, host));
+    expect(await isIsolated(page.frames()[1])).toBe(false);
+  } finally {
+    await profile.close();
+  }
+});
+
+test('in an iframe that is denied storage it trains, and says what it cannot keep', async ({
   page,
   host,
 }) => {
-  const body = `<iframe title="Lesson" width="1200" height="700" src="${host.url}?embed${labHash(ENDLESS)}"></iframe>`;
-  host.alter = (answer, path) =>
-    path === '/course' &&
-    Object.assign(answer, { status: 200, headers: { 'Content-Type': 'text/html' }, body });
-  await page.goto(`http://localhost:${host.port}/course`);
-  const view = page.frameLocator('iframe');
-  await reaches(view, 'ready');
-  await outlivesReload(page, view);
-  expect(await isIsolated(page.frames()[1])).toBe(false);
+  const lab = await enterFramed(page, host);
+  await learns(lab);
+  await expect(lab.getByTestId('storage')).toContainText('does not let the page store');
+  await expect(lab.getByText('will not work offline')).toBeVisible();
 });

@@ -8,6 +8,7 @@ import remote from 'selenium-webdriver/remote/index.js';
 import { serve } from '../../node/serve.js';
 import { chromium, firefox, webkit } from '../../scripts/browsers.js';
 import { fromRoot } from '../../scripts/shell.js';
+import { StaticHost } from '../../scripts/static-host.js';
 
 const TIMEOUT_MS = 120_000;
 const RECIPE = {
@@ -29,8 +30,9 @@ const port = await findFreePort();
 const service = new remote.DriverService(driver, { port, args: [`--port=${port}`], hostname: '127.0.0.1' });
 const executor = new http.Executor(new http.HttpClient(await service.start()));
 const browser = await WebDriver.createSession(executor, new Capabilities(capabilities), () => service.kill());
-const site = await serve({ root: fromRoot('dist'), port: 0 });
-after(() => Promise.all([browser.quit(), site.close()]));
+const ownServer = await serve({ root: fromRoot('dist'), port: 0 });
+const plainHost = await new StaticHost().start();
+after(() => Promise.all([browser.quit(), ownServer.close(), plainHost.stop()]));
 
 const part = (id) => browser.wait(until.elementLocated(By.css(`[data-testid=${id}]`)), TIMEOUT_MS);
 
@@ -45,18 +47,27 @@ async function reach(state) {
   assert.equal((await read()).state, state, await (await part('status')).getText());
 }
 
-test(`${name} trains a network`, async (t) => {
-  await browser.get(`${site.url}#/lab?recipe=${encodeURIComponent(JSON.stringify(RECIPE))}`);
-  await reach('ready');
-  await (await part('train')).click();
+const lab = (seed) => `#/lab?recipe=${encodeURIComponent(JSON.stringify({ ...RECIPE, seed }))}`;
+const press = async (id) => (await part(id)).click();
+const isIsolated = () => browser.executeScript('return crossOriginIsolated');
+const soon = (what, isTrue) => browser.wait(isTrue, 30_000, `never ${what}`);
+
+/** Loads the page afresh, which a change of the address's hash alone would not. */
+async function enter(url) {
+  await browser.get('about:blank');
+  await browser.get(url);
+}
+
+async function learns() {
+  await press('train');
   await reach('done');
   const error = await (await part('test-error')).getText();
-  t.diagnostic(`version ${(await browser.getCapabilities()).getBrowserVersion()}, test error ${error}`);
   assert.ok(Number.parseFloat(error) < 20, `test error: ${error}`);
-});
+  return error;
+}
 
-test(`${name} reads a drawn 7`, async () => {
-  await browser.get(`${site.url}#/draw`);
+async function readsSeven(url) {
+  await enter(`${url}#/draw`);
   const pad = await part('pad');
   await reach('ready');
   await browser.executeScript("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", pad);
@@ -70,4 +81,48 @@ test(`${name} reads a drawn 7`, async () => {
   for (const corner of rest) pen.move(corner);
   await pen.release().perform();
   await browser.wait(until.elementTextIs(await part('prediction'), '7'), 10_000);
+}
+
+/** Whether the service worker keeps every file that the plain host has sent. */
+const isAllKept = () =>
+  browser.executeScript(
+    (paths) => Promise.all(paths.map((path) => caches.match(path))).then((files) => files.every(Boolean)),
+    plainHost.requests.filter((path) => path.includes('/assets/')),
+  );
+
+test(`${name} trains and reads a drawn 7, on the project's server`, async (t) => {
+  await enter(ownServer.url + lab(1));
+  await reach('ready');
+  const error = await learns();
+  const version = (await browser.getCapabilities()).getBrowserVersion();
+  t.diagnostic(`version ${version}, test error ${error}, isolated: ${await isIsolated()}`);
+  await readsSeven(ownServer.url);
+});
+
+test(`${name} on a plain static host reopens a run after a reload, which is isolated`, async () => {
+  await enter(plainHost.url + lab(1));
+  await reach('ready');
+  assert.equal(await isIsolated(), false);
+  await press('step');
+  await soon('saved', until.elementLocated(By.xpath("//button[normalize-space()='Export']")));
+  await soon('controlled', () => browser.executeScript('return Boolean(navigator.serviceWorker.controller)'));
+  await browser.navigate().refresh();
+  await reach('paused');
+  assert.equal(await isIsolated(), true);
+  await learns();
+  await readsSeven(plainHost.url);
+});
+
+test(`${name} trains offline after a single visit`, async () => {
+  // Another path has a service worker of its own, so this is a first visit again.
+  const url = new URL('/other/', plainHost.url).href;
+  Object.assign(plainHost, { sites: { '/other/': fromRoot('dist') }, requests: [] });
+  await enter(url + lab(2));
+  await reach('ready');
+  await learns();
+  await soon('kept', isAllKept);
+  plainHost.stop();
+  await enter(url + lab(3));
+  await reach('ready');
+  await learns();
 });
