@@ -89,21 +89,20 @@ async function goOffline(page, host) {
   await (await page.context().newCDPSession(page)).send('Network.clearBrowserCache');
 }
 
-/** A later deployment, in which the wasm and most scripts have new names. */
+/** A later deployment, in which only the engine has changed. */
 let later;
 async function laterSite() {
   const outDir = fromRoot('test-results/later-site');
   const change = () => ({
     name: 'change',
     enforce: 'pre',
-    transform: (code, id) => (/(main|sdae)\.js$/.test(id) ? `globalThis.deployment = 'later';${code}` : null),
+    transform: (code, id) => (id.endsWith('/sdae.js') ? `globalThis.deployment = 'later';${code}` : null),
   });
   const assetFileNames = ({ originalFileNames: [path] }) =>
     `assets/sdae-${path.split('/').at(-2)}-later000[extname]`;
   later ??= build({
     configFile: fromRoot('vite.config.js'),
     logLevel: 'warn',
-    plugins: [change()],
     worker: { plugins: () => [change()], rolldownOptions: { output: { assetFileNames } } },
     build: { outDir },
   });
@@ -113,7 +112,12 @@ async function laterSite() {
 
 const assetsOf = (site, prefix = '/lab/') =>
   readdirSync(`${site}/assets`).map((name) => `${prefix}assets/${name}`);
-const deployment = (scope) => scope.evaluate(() => globalThis.deployment ?? 'first');
+const engines = (page) => page.workers().filter((worker) => worker.url().includes('/worker-'));
+
+async function expectDeployment(page, name) {
+  const names = engines(page).map((worker) => worker.evaluate(() => globalThis.deployment ?? 'first'));
+  expect(new Set(await Promise.all(names))).toEqual(new Set([name]));
+}
 
 test('the landing view trains on 2.5 MB from a host that compresses nothing, and is never reloaded', async ({
   page,
@@ -206,6 +210,7 @@ test('the second visit is isolated, and every view runs within the security poli
   await page.goto(host.url + LAB);
   await learns(page);
   expect(violations).toEqual([]);
+  expect(host.requests.join()).toContain('-threads-');
 
   // The same server under another name is another host, which neither the page nor a worker may reach.
   const elsewhere = `http://localhost:${host.port}/elsewhere`;
@@ -239,10 +244,16 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
 
   host.sites['/lab/'] = await laterSite();
   host.requests = [];
+  // A name always means the same bytes, so the change has reached every script that leads to the engine.
+  const [before, after] = [DIST, host.sites['/lab/']].map((site) => assetsOf(site, '/'));
+  const read = (site, path) => readFileSync(site + path);
+  const reused = before.filter((path) => after.includes(path));
+  expect(reused.filter((path) => !read(DIST, path).equals(read(host.sites['/lab/'], path)))).toEqual([]);
+
   const fresh = await context.newPage();
   await fresh.goto(host.url + FIELD);
   await reaches(fresh, 'ready');
-  for (const scope of [fresh, ...fresh.workers()]) expect(await deployment(scope)).toBe('later');
+  await expectDeployment(fresh, 'later');
   await expect.poll(() => host.requests).toContain('/lab/sw.js');
   await fresh.evaluate(async () => {
     const registration = await navigator.serviceWorker.ready;
@@ -254,13 +265,13 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
 
   // The old tab starts another worker, from files that the host no longer has.
   expect(await kept(page)).toEqual(expect.arrayContaining(old));
-  const workers = page.workers().length;
+  const workers = engines(page).length;
   await visit(page, 'filters');
   await page.getByRole('button', { name: /^Sweep/ }).click();
   await expect(page.getByTestId('filters')).toHaveCount(5);
   await reaches(page, 'ready');
-  expect(page.workers().length).toBeGreaterThan(workers);
-  for (const scope of [page, ...page.workers()]) expect(await deployment(scope)).toBe('first');
+  expect(engines(page).length).toBeGreaterThan(workers);
+  await expectDeployment(page, 'first');
 
   await page.close();
   await fresh.reload();
@@ -270,7 +281,7 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
   await fresh.goto('about:blank');
   await enter(fresh, host.url + labHash({ ...TINY, seed: 2 }));
   await learns(fresh);
-  expect(await deployment(fresh)).toBe('later');
+  await expectDeployment(fresh, 'later');
 });
 
 test('sites under two paths of one origin, one inside the other, keep their own files', async ({
@@ -287,7 +298,7 @@ test('sites under two paths of one origin, one inside the other, keep their own 
   await goOffline(page, host);
   for (const [name, url] of [...Object.entries(sites), ...Object.entries(sites)]) {
     await enter(page, url + FIELD);
-    expect(await deployment(page)).toBe(name);
+    await expectDeployment(page, name);
   }
 });
 
