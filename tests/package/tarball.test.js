@@ -134,7 +134,7 @@ for (const [name, command, options] of [
       user.write('isolating.js', ISOLATING);
       const [example] = codeBlocks('api.md', 'js').filter((code) => code.startsWith('// page.js'));
       user.write('page.js', `${example}\nimport * as api from 'sdae-lab';\nglobalThis.api = api;`);
-      if (command === 'preview' && !isIsolated) node(VITE, 'build', ...options);
+      if (command === 'preview') node(VITE, 'build', ...options);
       const config = isIsolated ? ['--config', 'isolating.js'] : [];
       const url = await user.serve(t, process.execPath, VITE, command, ...LOOPBACK, ...options, ...config);
       const { page, unlessItFails } = await open(t, url);
