@@ -86,11 +86,15 @@ async function prepare(host, { recipe, seed, files, read, checkpoint }) {
 function open(host, { recipe }, images, { checkpoint, from }) {
   const { Run } = host.engine;
   if (!checkpoint) return from ? Run.fromModel(recipe, images, from) : new Run(recipe, images);
-  const run = Run.resume(checkpoint, images);
   const differs = difference(JSON.parse(recipeOf(host, checkpoint)), JSON.parse(recipe));
-  if (!differs) return run;
-  run.free();
-  throw new Error(`the checkpoint is of another run: ${differs}`);
+  if (differs) throw new Error(`the checkpoint is of another run: ${differs}`);
+  try {
+    return Run.resume(checkpoint, images);
+  } catch (error) {
+    // If a new run fails too, the data is at fault, and this says so without blaming the file.
+    at('the checkpoint does not fit the data', () => new Run(recipe, images)).free();
+    throw error;
+  }
 }
 
 /**

@@ -58,7 +58,10 @@ test('a stopped run resumes on its own data, and on no other', async () => {
   assert.ok(read('resumed').equals(read('whole')));
 
   refuses(['train', '--resume', checkpoint], /needs data that is not loaded.*--data/);
-  refuses(['train', '--resume', checkpoint, '--data', PLAIN], /made on other data/);
+  refuses(
+    ['train', '--resume', checkpoint, '--data', PLAIN],
+    /checkpoint does not fit the data: .*made on other data/,
+  );
   refuses(['train', recipe, '--data', PLAIN, '--resume'], /no checkpoint of this run.*other data/);
 });
 
