@@ -2,53 +2,68 @@
 //!
 //! X is B × O and W is I × O. Each function fills one panel of the result: 32 rows of W, from `first`.
 
-use super::lanes::{LANES, Lanes, madd, sum_each, touch};
+use super::lanes::{LANES, Lanes, TILE, madd, sum_each, touch};
 use super::panels::{Panels, Strip, VECTORS, WIDTH};
 
-/// Every element, in tiles of four rows of W by two of X.
-#[inline(never)]
+/// Every element, four rows of W at a time.
 pub(super) fn all(x: &Panels, w: &Panels, first: usize, out: &mut [Strip]) {
     let ((examples, columns), rows) = (x.dim(), w.dim().0);
     assert_eq!(columns, w.dim().1);
-    let (x_stride, w_stride) = (x.stride() * VECTORS, w.stride() * VECTORS);
-    // Hidden from the compiler, which would unroll the inner loop; V8 then runs out of registers.
-    let vectors = std::hint::black_box(VECTORS).min(columns.div_ceil(LANES));
-    for (vector, row) in (first..rows).step_by(LANES).take(VECTORS).enumerate() {
-        for example in (0..examples).step_by(2) {
-            let mut sums = [[Lanes::ZERO; LANES]; 2];
-            let mut x_panel = x.strips()[example..].as_ptr().cast::<Lanes>();
-            // Each pair of examples fetches one more cache line of the next four rows.
-            let ahead = if row + LANES < rows { LANES * VECTORS + example / 2 % 8 * 4 } else { 0 };
-            let mut w_panel = w.strips()[row..].as_ptr().cast::<Lanes>();
-            for _ in 0..columns.div_ceil(WIDTH) {
-                // SAFETY: `ahead` stays within this panel's rows, padding included.
-                unsafe { touch(w_panel.add(ahead).cast()) };
-                for v in 0..vectors {
-                    // SAFETY: both have this many panels, with rows padded to a multiple of four.
-                    let (xs, ws): ([Lanes; 2], [Lanes; LANES]) =
-                        unsafe { (down_rows(x_panel.add(v)), down_rows(w_panel.add(v))) };
-                    for (sums, x) in sums.iter_mut().zip(xs) {
-                        for (sum, w) in sums.iter_mut().zip(ws) {
-                            *sum = madd(x, w, *sum);
-                        }
-                    }
-                }
-                (x_panel, w_panel) = (x_panel.wrapping_add(x_stride), w_panel.wrapping_add(w_stride));
-            }
-            out[example].0[vector] = sum_each(sums[0]);
-            out[example + 1].0[vector] = sum_each(sums[1]);
+    for row in (first..rows).step_by(LANES).take(VECTORS) {
+        // Each tile also fetches one of the next four rows into the cache.
+        let mut ahead = row + LANES..rows.min(row + 2 * LANES);
+        let mut place = |example, top| Place { example, row: top, ahead: ahead.next().unwrap_or(top) };
+        let whole = (examples + 1) / TILE * TILE;
+        for example in (0..whole).step_by(TILE) {
+            tile::<TILE, 2>(x, w, place(example, row), out);
+            tile::<TILE, 2>(x, w, place(example, row + 2), out);
+        }
+        for example in (whole..examples).step_by(2) {
+            tile::<2, LANES>(x, w, place(example, row), out);
         }
     }
 }
 
-/// The same vector of R consecutive strips.
-///
-/// # Safety
-/// `top` points into a strip that R − 1 more follow.
-#[inline(always)]
-unsafe fn down_rows<const R: usize>(top: *const Lanes) -> [Lanes; R] {
-    // SAFETY: the caller's.
-    std::array::from_fn(|row| unsafe { *top.add(row * VECTORS) })
+struct Place {
+    example: usize,
+    row: usize,
+    ahead: usize,
+}
+
+/// E examples by R rows of W. E·R is a multiple of four.
+#[inline(never)]
+fn tile<const E: usize, const R: usize>(x: &Panels, w: &Panels, at: Place, out: &mut [Strip]) {
+    let (columns, x_stride, w_stride) = (x.dim().1, x.stride() * VECTORS, w.stride() * VECTORS);
+    assert!(at.example + E <= x.stride() && at.row + R <= w.stride() && at.ahead < w.stride());
+    // Hidden from the compiler, which would unroll the inner loop; V8 then runs out of registers.
+    let vectors = std::hint::black_box(VECTORS).min(columns.div_ceil(LANES));
+    let [mut x_panel, mut w_panel, mut ahead] = [(x, at.example), (w, at.row), (w, at.ahead)]
+        .map(|(matrix, row)| matrix.strips()[row..].as_ptr().cast::<Lanes>());
+    let mut sums = [[Lanes::ZERO; R]; E];
+    for _ in 0..columns.div_ceil(WIDTH) {
+        // SAFETY: both matrices have this many panels, and the rows were checked above.
+        unsafe {
+            touch(ahead.cast());
+            touch(ahead.add(VECTORS / 2).cast());
+            for v in 0..vectors {
+                // Volatile only to keep the loads in this order, which needs the fewest registers.
+                let ws: [Lanes; R] =
+                    std::array::from_fn(|row| w_panel.add(row * VECTORS + v).read_volatile());
+                for (example, sums) in sums.iter_mut().enumerate() {
+                    let x = x_panel.add(example * VECTORS + v).read_volatile();
+                    sums.iter_mut().zip(ws).for_each(|(sum, w)| *sum = madd(x, w, *sum));
+                }
+            }
+        }
+        x_panel = x_panel.wrapping_add(x_stride);
+        (w_panel, ahead) = (w_panel.wrapping_add(w_stride), ahead.wrapping_add(w_stride));
+    }
+    for (index, four) in sums.as_flattened().as_chunks::<LANES>().0.iter().enumerate() {
+        for (lane, sum) in sum_each(*four).to_array().into_iter().enumerate() {
+            let (example, row) = ((index * LANES + lane) / R, (index * LANES + lane) % R);
+            out[at.example + example].floats_mut()[(at.row + row) % WIDTH] = sum;
+        }
+    }
 }
 
 /// Working memory for the product of which only some elements are needed.

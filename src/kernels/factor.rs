@@ -1,205 +1,177 @@
-//! The product A·P of a small matrix A and [`Panels`] P, skipping the zeros of A.
+//! The left factor A of a product A·P, listed so that its zeros are skipped.
 //!
-//! A is listed as entries that each point at a row of P. Mostly dense A goes four rows at a time, in a
-//! 4-row × 2-vector register tile; sparse A (pixels, ReLU codes) one row at a time, in a 1 × 8 tile. Both
-//! add the same terms in the same order, so the choice changes no bit.
+//! A is cut into tiles of a few rows, and each entry of a tile points at a row of P. A mostly dense tile is
+//! listed by columns, and a sparse one (pixels, ReLU codes) by single values. Both give the same terms in the
+//! same order, so the choice changes no bit.
 
-use super::lanes::{LANES, Lanes, load_padded, madd};
-use super::panels::{Panels, Strip, VECTORS, WIDTH};
+use super::lanes::{LANES, Lanes, TILE};
+use super::panels::{Strip, WIDTH};
 use super::threads::share_chunks;
-use super::{MEMORY_COST, Rows, ZeroRows, values};
+use super::{Rows, values};
 
 /// What a multiply-add costs in a sparse kernel, where it needs a load of its own, against a dense one.
-pub(super) const SPARSE_COST: f32 = 1.4;
+pub(super) const SPARSE_COST: f32 = 1.45;
+/// What it costs to list one value, in multiply-adds.
+const LISTING_COST: f32 = 12.0;
 
-/// One column of a tile of R rows of A, not all zero.
+/// One column of R rows of A, not all zero.
 #[derive(Clone, Copy)]
-struct Entry<const R: usize> {
+pub(super) struct Entry<const R: usize> {
     /// Bytes from the start of a panel to the row that this column multiplies.
-    offset: u32,
-    values: [f32; R],
+    pub offset: u32,
+    pub values: [f32; R],
 }
 
-/// A, as the entries of each tile of R rows in turn.
+/// Up to [`TILE`] rows of A. The lists only grow, so their ends are kept apart.
 #[derive(Default)]
-struct Tiles<const R: usize> {
-    entries: Vec<Entry<R>>,
-    /// Tile t owns `entries[bounds[t]..bounds[t + 1]]`.
-    bounds: Vec<usize>,
+pub(super) struct Tile {
+    pub rows: usize,
+    pub is_sparse: bool,
+    /// Multiply-adds for each column of P.
+    cost: f32,
+    columns: Vec<Entry<TILE>>,
+    column_count: usize,
+    singles: Vec<Entry<1>>,
+    /// Row r owns `singles[bounds[r]..bounds[r + 1]]`.
+    bounds: [usize; TILE + 1],
 }
 
-impl<const R: usize> Tiles<R> {
-    fn restart(&mut self, capacity: usize) {
-        if self.entries.len() <= capacity {
-            self.entries.resize(capacity + 1, Entry { offset: 0, values: [0.0; R] });
-        }
-        self.bounds.clear();
-        self.bounds.push(0);
+impl Tile {
+    pub fn columns(&self) -> &[Entry<TILE>] {
+        &self.columns[..self.column_count]
     }
 
-    fn len(&self) -> usize {
-        self.bounds[self.bounds.len() - 1]
+    pub fn row(&self, row: usize) -> &[Entry<1>] {
+        &self.singles[self.bounds[row]..self.bounds[row + 1]]
     }
 
-    fn iter(&self) -> impl Iterator<Item = &[Entry<R>]> {
-        self.bounds.windows(2).map(|bounds| &self.entries[bounds[0]..bounds[1]])
-    }
-
-    /// For one panel, calls `rule` on the planes' values with each vector of the product.
-    ///
-    /// # Safety
-    /// Every entry points inside `panel`.
-    #[inline(never)]
-    unsafe fn combine<const V: usize, const N: usize>(
-        &self,
-        panel: &[Strip],
-        vectors: usize,
-        mut planes: [&mut [Strip]; N],
-        zero_rows: ZeroRows,
-        rule: &impl Fn(&mut [Lanes; N], Lanes),
-    ) {
-        for (tile, entries) in self.iter().enumerate() {
-            if entries.is_empty() && zero_rows == ZeroRows::Skip {
-                continue;
-            }
-            let mut targets = planes.each_mut().map(|plane| &mut plane[tile * R..][..R]);
-            for first in (0..vectors.min(VECTORS).div_ceil(V)).map(|pass| pass * V) {
-                let mut sums = [[Lanes::ZERO; V]; R];
-                let column = panel.as_ptr().cast::<Lanes>().wrapping_add(first);
-                for entry in entries {
-                    // SAFETY: the offset is that of a strip of `panel`, and first + V ≤ VECTORS.
-                    let right = unsafe { &*column.byte_add(entry.offset as usize).cast::<[Lanes; V]>() };
-                    for (sums, left) in sums.iter_mut().zip(entry.values) {
-                        for (sum, right) in sums.iter_mut().zip(right) {
-                            *sum = madd(Lanes::splat(left), *right, *sum);
-                        }
-                    }
-                }
-                for (row, sums) in sums.into_iter().enumerate() {
-                    for (vector, sum) in sums.into_iter().enumerate() {
-                        revise(targets.each_mut().map(|rows| &mut rows[row].0[first + vector]), sum, rule);
-                    }
-                }
-            }
-        }
-    }
-}
-
-#[inline(always)]
-pub(super) fn revise<const N: usize>(
-    places: [&mut Lanes; N],
-    with: Lanes,
-    rule: &impl Fn(&mut [Lanes; N], Lanes),
-) {
-    let mut values = std::array::from_fn(|plane| *places[plane]);
-    rule(&mut values, with);
-    places.into_iter().zip(values).for_each(|(place, value)| *place = value);
-}
-
-/// The left factor A of a product.
-#[derive(Default)]
-pub(super) struct Factor {
-    rows: usize,
-    depth: usize,
-    nonzeros: usize,
-    dense: Tiles<LANES>,
-    sparse: Tiles<1>,
-}
-
-impl Factor {
-    /// A = `x`.
-    pub fn set(&mut self, x: Rows) {
-        self.restart(x.dim());
-        let depth = self.depth;
-        for tile in values(x).chunks(LANES * depth) {
-            if tile.len() == LANES * depth {
-                let [a, b, c, d] = std::array::from_fn(|row| &tile[row * depth..][..depth]);
-                self.push_tile((0..depth).map(|k| Lanes::from_array([a[k], b[k], c[k], d[k]])));
-            } else {
-                let at = |row: usize, k: usize| tile.get(row * depth + k).copied().unwrap_or(0.0);
-                self.push_tile((0..depth).map(|k| Lanes::from_array(std::array::from_fn(|row| at(row, k)))));
-            }
-        }
-    }
-
-    /// A = the transpose of `parts` stacked on one another. Each part is row-major with `rows` columns.
-    pub fn set_transposed<'a>(&mut self, rows: usize, parts: impl Iterator<Item = &'a [f32]> + Clone) {
-        self.restart((rows, parts.clone().map(|part| part.len() / rows).sum()));
-        let examples = parts.flat_map(|part| part.chunks_exact(rows));
-        for first in (0..rows).step_by(LANES) {
-            self.push_tile(examples.clone().map(|example| match example[first..].first_chunk() {
-                Some(four) => Lanes::from_array(*four),
-                None => load_padded(&example[first..], 0.0),
-            }));
-        }
-    }
-
-    fn restart(&mut self, (rows, depth): (usize, usize)) {
-        (self.rows, self.depth, self.nonzeros) = (rows, depth, 0);
-        self.dense.restart(rows.div_ceil(LANES) * depth);
-    }
-
-    /// Takes the `depth` columns of the next four rows.
+    /// Takes the `depth` columns of `rows` rows, for a P of `width` columns.
     #[inline(always)]
-    fn push_tile(&mut self, columns: impl Iterator<Item = Lanes>) {
-        let (mut length, mut nonzeros, mut offset) = (self.dense.len(), 0, 0);
-        let entries = self.dense.entries.as_mut_slice();
-        columns.for_each(|column| {
+    fn set(
+        &mut self,
+        (rows, depth): (usize, usize),
+        width: usize,
+        columns: impl Iterator<Item = [f32; TILE]>,
+    ) {
+        let (mut length, mut nonzeros, mut offset) = (0, 0, 0);
+        let entries = room(&mut self.columns, depth);
+        columns.for_each(|values| {
             // Always written and sometimes kept: a branch here could not be predicted.
-            entries[length] = Entry { offset, values: column.to_array() };
-            let count = LANES - column.simd_eq(Lanes::ZERO).to_bitmask().count_ones() as usize;
+            entries[length] = Entry { offset, values };
+            let count = count_nonzeros(&values);
             length += usize::from(count > 0);
             nonzeros += count;
             offset += size_of::<Strip>() as u32;
         });
-        assert!(offset as usize <= self.depth * size_of::<Strip>());
-        self.nonzeros += nonzeros;
-        self.dense.bounds.push(length);
+        assert!(offset as usize <= depth * size_of::<Strip>());
+        let sparse = SPARSE_COST * nonzeros as f32 * width.next_multiple_of(WIDTH) as f32;
+        let dense = (rows.next_multiple_of(2) * length) as f32 * width.next_multiple_of(2 * LANES) as f32;
+        (self.rows, self.column_count) = (rows, length);
+        (self.is_sparse, self.cost) = (sparse < dense, sparse.min(dense) / width as f32);
+        if self.is_sparse {
+            self.list_singly(depth);
+        }
     }
 
-    fn list_rows_singly(&mut self) {
-        self.sparse.restart(self.nonzeros);
-        let (entries, mut length) = (self.sparse.entries.as_mut_slice(), 0);
-        for (tile, columns) in self.dense.iter().enumerate() {
-            for row in 0..LANES.min(self.rows - tile * LANES) {
-                for column in columns {
-                    entries[length] = Entry { offset: column.offset, values: [column.values[row]] };
-                    length += usize::from(column.values[row] != 0.0);
-                }
-                self.sparse.bounds.push(length);
+    #[inline(never)]
+    fn list_singly(&mut self, depth: usize) {
+        let (singles, mut length) = (room(&mut self.singles, self.rows * depth), 0);
+        for row in 0..self.rows.min(TILE) {
+            for &Entry { offset, ref values } in &self.columns[..self.column_count] {
+                singles[length] = Entry { offset, values: [values[row]] };
+                length += usize::from(values[row].to_bits() << 1 != 0);
             }
+            self.bounds[row + 1] = length;
         }
     }
+}
 
-    /// Calls `rule` on each vector of the `planes` with the same vector of A·`right`.
-    pub fn combine<const N: usize>(
+/// Space for `count` entries, and one that is written and not kept.
+fn room<const R: usize>(entries: &mut Vec<Entry<R>>, count: usize) -> &mut [Entry<R>] {
+    if entries.len() <= count {
+        entries.resize(count + 1, Entry { offset: 0, values: [0.0; R] });
+    }
+    entries
+}
+
+#[inline(always)]
+fn count_nonzeros(values: &[f32; TILE]) -> usize {
+    let zeros = |first: usize| {
+        let four = Lanes::from_array(std::array::from_fn(|lane| values[first + lane]));
+        four.simd_eq(Lanes::ZERO).to_bitmask() << first
+    };
+    TILE - (zeros(0) | zeros(TILE - LANES)).count_ones() as usize
+}
+
+#[derive(Default)]
+pub(super) struct Factor {
+    shape: (usize, usize),
+    /// Tiles past the last row keep their memory for later.
+    tiles: Vec<Tile>,
+}
+
+impl Factor {
+    pub fn dim(&self) -> (usize, usize) {
+        self.shape
+    }
+
+    pub fn tiles(&self) -> &[Tile] {
+        &self.tiles[..self.shape.0.div_ceil(TILE)]
+    }
+
+    /// Multiply-adds for each column of P.
+    pub fn cost(&self) -> f32 {
+        self.tiles().iter().map(|tile| tile.cost).sum()
+    }
+
+    /// A = `x`, for a P of `width` columns.
+    pub fn set(&mut self, x: Rows, width: usize) {
+        let (all, depth) = (values(x), x.ncols());
+        self.set_tiles(x.dim(), |tile, first, rows| {
+            let row = |row: usize| &all[(first + row.min(rows - 1)) * depth..][..depth];
+            let source: [&[f32]; TILE] = std::array::from_fn(row);
+            if rows == TILE {
+                tile.set((rows, depth), width, (0..depth).map(|k| source.map(|row| row[k])));
+            } else {
+                let column =
+                    |k: usize| std::array::from_fn(|row| if row < rows { source[row][k] } else { 0.0 });
+                tile.set((rows, depth), width, (0..depth).map(column));
+            }
+        });
+    }
+
+    /// A = the transpose of `parts` stacked on one another. Each part is row-major with `length` columns.
+    pub fn set_transposed<'a>(
         &mut self,
-        right: &Panels,
-        planes: [&mut Panels; N],
-        zero_rows: ZeroRows,
-        rule: impl Fn(&mut [Lanes; N], Lanes) + Sync,
+        length: usize,
+        parts: impl Iterator<Item = &'a [f32]> + Clone + Sync,
+        width: usize,
     ) {
-        let (depth, columns) = right.dim();
-        assert_eq!(depth, self.depth);
-        assert!(planes.iter().all(|plane| plane.dim() == (self.rows, columns)));
-        let sparse_work = SPARSE_COST * self.nonzeros as f32 * columns.next_multiple_of(WIDTH) as f32;
-        let dense_work = (LANES * self.dense.len()) as f32 * columns.next_multiple_of(2 * LANES) as f32;
-        let is_sparse = sparse_work < dense_work;
-        if is_sparse {
-            self.list_rows_singly();
-        }
-        let traffic = MEMORY_COST * (columns * (N * self.rows + depth)) as f32;
-        let (stride, work) = (planes[0].stride(), sparse_work.min(dense_work).max(traffic));
-        share_chunks(planes.map(Panels::strips_mut), stride, work, |index, targets| {
-            let panel = right.panel(index);
-            let vectors = (columns - index * WIDTH).div_ceil(LANES);
-            // SAFETY: offsets stay under `depth` strips (see `push_tile`), and a panel has at least that many.
-            unsafe {
-                if is_sparse {
-                    self.sparse.combine::<VECTORS, N>(panel, vectors, targets, zero_rows, &rule);
-                } else {
-                    self.dense.combine::<2, N>(panel, vectors, targets, zero_rows, &rule);
-                }
+        let depth = parts.clone().map(|part| part.len() / length).sum();
+        self.set_tiles((length, depth), |tile, first, rows| {
+            let examples = parts.clone().flat_map(|part| part.chunks_exact(length));
+            if rows == TILE {
+                let column = |example: &[f32]| *example[first..].first_chunk().expect("the tile is whole");
+                tile.set((rows, depth), width, examples.map(column));
+            } else {
+                let column =
+                    |example: &[f32]| std::array::from_fn(|row| *example.get(first + row).unwrap_or(&0.0));
+                tile.set((rows, depth), width, examples.map(column));
+            }
+        });
+    }
+
+    /// Calls `set` with each tile, its first row, and how many rows it has.
+    fn set_tiles(&mut self, (rows, depth): (usize, usize), set: impl Fn(&mut Tile, usize, usize) + Sync) {
+        self.shape = (rows, depth);
+        let count = rows.div_ceil(TILE);
+        self.tiles.resize_with(count.max(self.tiles.len()), Tile::default);
+        // Shallow tiles are too little work to be taken one at a time.
+        let together = (512 / depth).max(1);
+        let work = LISTING_COST * (rows * depth) as f32;
+        share_chunks([&mut self.tiles[..count]], together, work, |part, [tiles]| {
+            for (first, tile) in (part * together * TILE..).step_by(TILE).zip(tiles) {
+                set(tile, first, TILE.min(rows - first));
             }
         });
     }

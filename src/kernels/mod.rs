@@ -1,12 +1,14 @@
-//! Matrix products and vector maths: the crate's only SIMD and only `unsafe`.
+//! Matrix products, vector maths and threads: the crate's only SIMD and only `unsafe`.
 //!
 //! Weights live in [`Panels`], the layout that the products read, so nothing large is repacked in a
 //! step. Each output element is summed in one fixed order.
 //!
 //! Shapes throughout: B examples, I inputs, O outputs.
 
+mod combine;
 mod dots;
 mod factor;
+mod governor;
 mod lanes;
 mod math;
 mod panels;
@@ -14,6 +16,7 @@ mod products;
 mod single;
 pub mod threads;
 
+pub use governor::Governor;
 pub use lanes::{Lanes, flush_tiny, madd};
 pub use math::{exp, sigmoid, softplus_sum, tanh};
 pub use panels::Panels;

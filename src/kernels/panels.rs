@@ -24,7 +24,7 @@ impl Strip {
     }
 
     #[inline(always)]
-    fn floats_mut(&mut self) -> &mut [f32; WIDTH] {
+    pub fn floats_mut(&mut self) -> &mut [f32; WIDTH] {
         bytemuck::cast_mut(self)
     }
 }

@@ -2,8 +2,9 @@
 
 use std::cell::RefCell;
 
+use super::combine::{combine, revise};
 use super::dots::{self, Chosen};
-use super::factor::{Factor, SPARSE_COST, revise};
+use super::factor::{Factor, SPARSE_COST};
 use super::lanes::{LANES, Lanes, load_padded};
 use super::panels::{Panels, VECTORS, WIDTH};
 use super::threads::share_chunks;
@@ -28,9 +29,9 @@ thread_local! {
 /// out = x·W, for x of B × I and W of I × O.
 pub fn multiply(x: Rows, weights: &Panels, out: &mut Matrix) {
     SCRATCH.with_borrow_mut(|Scratch { left, result, .. }| {
-        left.set(x);
+        left.set(x, weights.dim().1);
         result.reshape((x.nrows(), weights.dim().1));
-        left.combine(weights, [result], ZeroRows::Visit, |[value], product| *value = product);
+        combine(left, weights, [result], ZeroRows::Visit, |[value], product| *value = product);
         result.read_into(out);
     });
 }
@@ -129,13 +130,13 @@ pub fn apply_gradient<const N: usize>(
         Gradient::Sum(terms) => SCRATCH.with_borrow_mut(|Scratch { left, right, .. }| {
             let (inputs, outputs) = planes[0].dim();
             assert!(terms.iter().all(|term| term.input.dim() == (term.delta.nrows(), inputs)));
-            left.set_transposed(inputs, terms.iter().map(|term| values(term.input)));
+            left.set_transposed(inputs, terms.iter().map(|term| values(term.input)), outputs);
             right.reshape((terms.iter().map(|term| term.delta.nrows()).sum(), outputs));
             terms.iter().fold(0, |first, term| {
                 right.write_rows(first, term.delta);
                 first + term.delta.nrows()
             });
-            left.combine(right, planes, zero_rows, rule);
+            combine(left, right, planes, zero_rows, rule);
         }),
         Gradient::Stored(stored) => {
             assert!(planes.iter().all(|plane| plane.dim() == stored.dim()));

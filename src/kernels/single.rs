@@ -31,7 +31,7 @@ pub(super) fn dots(delta: &Panels, weights: &Panels, shares: &mut [Lanes]) {
 pub(super) fn dots_and_add(delta: &Panels, weights: &mut Panels, shares: &mut [Lanes], steps: &[Lanes]) {
     let (work, stride) = (work(weights), weights.stride());
     let (panels, shares) = (Chunks::new(weights.strips_mut(), stride), Chunks::new(shares, steps.len()));
-    share(panels.count(), work, |turn| {
+    share(panels.count(), work, &|turn| {
         // Last panel first: the forward pass has just left it in the cache.
         let index = panels.count() - 1 - turn;
         // SAFETY: `share` gives each turn once.

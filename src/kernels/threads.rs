@@ -5,6 +5,7 @@
 //! same parts every time, which are still in its cache, and it spins briefly between jobs before it sleeps.
 //! A thread that is late loses its parts to the others, and nobody waits for it.
 
+use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
@@ -80,6 +81,16 @@ static TASK: AtomicPtr<Task> = AtomicPtr::new(std::ptr::null_mut());
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 
+thread_local! {
+    static WORK_DONE: Cell<f64> = const { Cell::new(0.0) };
+    static ROW_SUMS: RefCell<Vec<f64>> = const { RefCell::new(Vec::new()) };
+}
+
+/// The cost of this thread's jobs since the last call, in multiply-adds.
+pub fn take_work_done() -> f64 {
+    WORK_DONE.take()
+}
+
 /// Lets jobs use this many threads: the caller's, and those that call [`help`] with the seats from 1 on.
 pub fn use_threads(count: usize) {
     THREADS.store(count.clamp(1, MAX_THREADS), Relaxed);
@@ -124,9 +135,9 @@ fn take_parts(seat: usize) {
 }
 
 /// Calls `task` once with each of `0..parts`. `work` is the cost of them all, in multiply-adds.
-pub(super) fn share(parts: usize, work: f32, task: impl Fn(usize) + Sync) {
+pub(super) fn share(parts: usize, work: f32, task: Task) {
     let threads = THREADS.load(Relaxed).min(parts).min(work as usize / WORK_A_THREAD);
-    let task: Task = &task;
+    WORK_DONE.set(WORK_DONE.get() + f64::from(work));
     let pointer = (&raw const task).cast::<Task<'static>>().cast_mut();
     // One job at a time has the helpers. Any other, even from inside a part, is done by its caller alone.
     if threads < 2 || TASK.compare_exchange(std::ptr::null_mut(), pointer, SeqCst, Relaxed).is_err() {
@@ -196,7 +207,7 @@ pub(super) fn share_chunks<T: Send, const N: usize>(
 ) {
     let planes = planes.map(|plane| Chunks::new(plane, length));
     // SAFETY: `share` gives each index once.
-    share(planes[0].count(), work, |index| {
+    share(planes[0].count(), work, &|index| {
         task(index, planes.each_ref().map(|plane| unsafe { plane.take(index) }))
     });
 }
@@ -205,4 +216,15 @@ pub(super) fn share_chunks<T: Send, const N: usize>(
 pub fn share_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) + Sync) {
     let (columns, work) = (matrix.ncols(), cost * matrix.len() as f32);
     share_chunks([values_mut(matrix)], columns, work, |index, [row]| task(index, row));
+}
+
+/// [`share_rows`], and the sum of what the rows give, added in their order.
+pub fn sum_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) -> f64 + Sync) -> f64 {
+    ROW_SUMS.with_borrow_mut(|sums| {
+        sums.resize(matrix.nrows(), 0.0);
+        let places = Chunks::new(sums, 1);
+        // SAFETY: each row comes once.
+        share_rows(matrix, cost, |index, row| unsafe { places.take(index)[0] = task(index, row) });
+        sums.iter().sum()
+    })
 }

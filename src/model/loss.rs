@@ -2,7 +2,11 @@
 //! finite however large they are.
 
 use super::Activation;
+use crate::kernels::threads::sum_rows;
 use crate::kernels::{self, Matrix, Rows, rows_mut, values, values_mut};
+
+/// What one output costs, in multiply-adds.
+const COST: f32 = 40.0;
 
 /// Some or all of the examples of one update.
 #[derive(Clone, Copy)]
@@ -30,9 +34,9 @@ pub enum Loss {
 impl Loss {
     /// Returns these examples' part of the batch's mean loss, and replaces z by δ = ∂J/∂z.
     pub fn differentiate(self, z: &mut Matrix, Batch { target, share, .. }: Batch) -> f64 {
-        let mut total = 0.0;
-        for (z, t) in rows_mut(z).zip(values(target).chunks_exact(target.ncols())) {
-            total += match self {
+        let total = sum_rows(z, COST, |example, z| {
+            let t = &values(target)[example * z.len()..][..z.len()];
+            match self {
                 Self::CrossEntropy => {
                     let loss = kernels::softplus_sum(z, t);
                     kernels::sigmoid(z);
@@ -57,8 +61,8 @@ impl Loss {
                     *z = -share * sign * shortfall;
                     0.5 * shortfall.powi(2)
                 }),
-            };
-        }
+            }
+        });
         total * f64::from(share)
     }
 

@@ -1,14 +1,16 @@
 //! Makes a stage's batches: choose, distort, pass through the frozen layers, corrupt.
 
+use std::cell::RefCell;
 use std::ops::Range;
 
 use ndarray::s;
 use rand::seq::SliceRandom;
 
 use super::plan::{Plan, Stage};
-use crate::data::Split;
 use crate::data::random::{Generator, Purpose, generator};
-use crate::kernels::{Matrix, Rows, reshape, rows_mut};
+use crate::data::{Noise, Split};
+use crate::kernels::threads::share_rows;
+use crate::kernels::{Matrix, Rows, reshape, rows_mut, values};
 use crate::model::network::Pass;
 use crate::model::{Batch, Dense, Task};
 use crate::pen::{Generated, PenData};
@@ -17,6 +19,14 @@ use crate::pen::{Generated, PenData};
 const CACHE_BYTES: usize = 64 << 20;
 /// Small batches are prepared this many examples at a time, which reads the frozen weights less often.
 const LOOK_AHEAD: usize = 32;
+/// What a pixel costs, in multiply-adds: to read or mask, and to draw, distort or give Gaussian noise.
+const PIXEL_COST: f32 = 20.0;
+const WARPING_COST: f32 = 150.0;
+
+thread_local! {
+    /// Distortion's working memory.
+    static PADDED: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
+}
 
 /// The frozen layers' codes, filled in during the first epoch.
 #[derive(Clone)]
@@ -50,7 +60,6 @@ pub(super) struct Feed {
 
     pass: Pass,
     raw: Matrix,
-    scratch: Vec<f32>,
 }
 
 impl Feed {
@@ -60,7 +69,7 @@ impl Feed {
         let shape = (split.len(), plan.inputs(stage.frozen));
         let repeats = stage.epochs > 1 && stage.settings.distortion.is_none() && pen.count() == 0;
         let is_cached = !frozen.is_empty() && repeats && shape.0 * shape.1 <= CACHE_BYTES / size_of::<f32>();
-        let (order, epoch, ready, clean, corrupted, probabilities, pass, raw, scratch) = Default::default();
+        let (order, epoch, ready, clean, corrupted, probabilities, pass, raw) = Default::default();
         Self {
             seed: plan.recipe.seed,
             stage: stage.clone(),
@@ -79,7 +88,6 @@ impl Feed {
             probabilities,
             pass,
             raw,
-            scratch,
         }
     }
 
@@ -114,7 +122,8 @@ impl Feed {
     }
 
     fn prepare(&mut self, epoch: usize) {
-        let examples = self.order[self.ready.clone()].iter().map(|&example| example as usize);
+        let chosen = &self.order[self.ready.clone()];
+        let examples = chosen.iter().map(|&example| example as usize);
         let (seed, key) = (self.seed, self.stage.key());
         let random = |purpose, example| -> Generator { generator(seed, purpose, &[key, epoch, example]) };
 
@@ -139,7 +148,11 @@ impl Feed {
             cache => {
                 let raw = if self.frozen.is_empty() { &mut self.clean } else { &mut self.raw };
                 reshape(raw, (examples.len(), self.split.width()));
-                for (example, row) in examples.clone().zip(rows_mut(raw)) {
+                let distortion = self.stage.settings.distortion;
+                let cost =
+                    if distortion.is_some() || self.pen.count() > 0 { WARPING_COST } else { PIXEL_COST };
+                share_rows(raw, cost, |index, row| {
+                    let example = chosen[index] as usize;
                     match example.checked_sub(self.split.len()) {
                         None => self.split.write(example, row),
                         Some(generated) => {
@@ -147,10 +160,11 @@ impl Feed {
                             row.iter_mut().for_each(|ink| *ink *= 255.0 / self.divisor);
                         }
                     }
-                    if let Some(distortion) = self.stage.settings.distortion {
-                        distortion.apply(row, &mut random(Purpose::Distortion, example), &mut self.scratch);
+                    if let Some(distortion) = distortion {
+                        let random = &mut random(Purpose::Distortion, example);
+                        PADDED.with_borrow_mut(|padded| distortion.apply(row, random, padded));
                     }
-                }
+                });
                 if !self.frozen.is_empty() {
                     copy(self.pass.forward(&self.frozen, self.raw.view()), &mut self.clean);
                 }
@@ -164,10 +178,12 @@ impl Feed {
         }
 
         if let Some(corruption) = self.stage.corruption {
-            copy(self.clean.view(), &mut self.corrupted);
-            for (example, row) in examples.zip(rows_mut(&mut self.corrupted)) {
-                corruption.apply(row, &mut random(Purpose::Corruption, example));
-            }
+            reshape(&mut self.corrupted, self.clean.dim());
+            let cost = if corruption.kind == Noise::Gaussian { WARPING_COST } else { PIXEL_COST };
+            share_rows(&mut self.corrupted, cost, |index, row| {
+                row.copy_from_slice(&values(self.clean.view())[index * row.len()..][..row.len()]);
+                corruption.apply(row, &mut random(Purpose::Corruption, chosen[index] as usize));
+            });
         }
     }
 }

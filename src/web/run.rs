@@ -7,9 +7,11 @@ use wasm_bindgen::prelude::*;
 
 use super::model::{Model, stack, up_to};
 use super::pen::{Correction, checked};
+use super::threads::govern;
 use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
 use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
+use crate::kernels::threads;
 use crate::train::{self, History, ModelFile, Progress};
 
 #[derive(Serialize, Tsify)]
@@ -116,10 +118,13 @@ impl Run {
     pub fn advance(&mut self, milliseconds: f64, updates: Option<f64>) -> bool {
         let (start, limit) = (self.clock.now(), updates.map_or(u64::MAX, |updates| updates as u64));
         let (mut elapsed, mut pieces, mut goes_on) = (0.0, 1, true);
+        // Pictures that were drawn since the last slice are not timed here.
+        threads::take_work_done();
         while goes_on && elapsed < milliseconds {
             goes_on = (0..pieces).all(|_| self.run.updates() < limit && self.run.advance());
             // A tiny network's step takes less time than reading the clock, so read it less often.
             let now = self.clock.now() - start;
+            govern(now - elapsed);
             (pieces, elapsed) = (if now - elapsed < 0.05 { 4 } else { 1 }, now);
         }
         self.run.seconds += elapsed / 1000.0;

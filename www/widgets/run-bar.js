@@ -39,18 +39,43 @@ const button = (name, label, isEnabled, act) =>
     <svg class="icon" viewBox="0 0 16 16" aria-hidden="true">${svg`<path d=${ICONS[name]} />`}</svg>${label}
   </button>`;
 
+/** @template T @param {T[]} items @param {(item: T) => number} value */
+const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
+
 /** Where the slowest run has got to. @param {Experiment} experiment */
 function position({ runs, state }) {
-  const examples = runs.reduce((sum, run) => sum + (run.progress?.examples ?? 0), 0);
-  const seconds = runs.reduce((sum, run) => sum + run.seconds, 0);
+  const examples = sum(runs, (run) => run.progress?.examples ?? 0);
   if (state === 'done' && examples === 0) return 'opened from a file, and measured here';
-  if (state === 'done') return `${whole(examples)} examples, ${whole(examples / seconds)}/s per core`;
+  if (state === 'done') return `${whole(examples)} examples`;
   const { progress, stage, outline } = runs.find((run) => !run.isOver) ?? runs[0];
   if (!progress?.updates || !stage || !outline) return '';
   if (progress.state === 'waiting') return 'waiting for the test images';
   const part = outline.stages.length > 1 ? `${stageName(stage, outline)}, ` : '';
   const update = state === 'paused' ? `, update ${whole(progress.updates)}` : '';
   return `${part}epoch ${fixed(progress.epoch, 1)} of ${whole(stage.epochs)}${update}`;
+}
+
+/** The mean speed so far, and what gives it. Runs in one worker take turns. @param {Experiment} experiment */
+function speed({ runs, isBusy }) {
+  const counted = runs.filter((run) => run.progress?.examples && (run.isBusy || !isBusy));
+  const workers = [...new Set(counted.map((run) => run.host))].map((host) => {
+    const own = counted.filter((run) => run.host === host);
+    const rate = sum(own, (run) => run.progress?.examples ?? 0) / sum(own, (run) => run.seconds);
+    return { rate, threads: Math.max(...own.map((run) => run.threads)) };
+  });
+  const build = runs.find((run) => run.host?.build)?.host?.build;
+  const rate = sum(workers, (worker) => worker.rate);
+  // A worker is given the cores of another that has finished.
+  const threads = Math.min(
+    sum(workers, (worker) => worker.threads),
+    navigator.hardwareConcurrency,
+  );
+  const kind = runs[0].outline?.images ? 'images' : 'points';
+  const measured =
+    rate > 0 && rate < Infinity
+      ? `${whole(rate)} ${kind}/s · ${threads} thread${threads > 1 ? 's' : ''} · `
+      : '';
+  return build ? `${measured}${build} build` : '\u00a0';
 }
 
 /** @param {Driver} driver @param {{ left: number } | undefined} estimate */
@@ -71,6 +96,7 @@ function status({ experiment, isStale }, estimate) {
       <span>${estimate ? `${duration(estimate.left)} left` : ''}</span>
     </p>
     <progress aria-label="Progress" .value=${fraction}></progress>
+    <p class="speed" data-testid="speed">${speed(experiment)}</p>
   </div>`;
 }
 

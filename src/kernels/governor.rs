@@ -1,0 +1,83 @@
+//! Finds how many threads are fastest, by trying.
+//!
+//! More can be slower: another program may have the cores, or they may be too many for a small network. So
+//! now and then a short trial uses half or twice as many, and wins if it gets more work done.
+
+/// A rate is judged over this long, which spans a few of the operating system's time slices.
+const WINDOW_MS: f64 = 25.0;
+/// Windows between trials. The gap doubles whenever a trial loses, so trials soon cost under 0.5%.
+const GAPS: (u32, u32) = (4, 128);
+/// Fewer threads win a tie, and leave the cores to others.
+const WORTH_MORE_THREADS: f64 = 1.05;
+/// A rate under this share of the usual one brings the next trial forward.
+const SLUMP: f64 = 0.65;
+
+pub struct Governor {
+    limit: usize,
+    chosen: usize,
+    trial: Option<usize>,
+    last_tried_fewer: bool,
+    /// Work and milliseconds in this window.
+    window: (f64, f64),
+    /// Running means of the chosen count's rate, over a few windows and over many.
+    recent: f64,
+    usual: f64,
+    gap: u32,
+    since_trial: u32,
+}
+
+impl Governor {
+    pub const fn new(limit: usize) -> Self {
+        Self {
+            limit,
+            chosen: limit,
+            trial: None,
+            last_tried_fewer: false,
+            window: (0.0, 0.0),
+            recent: 0.0,
+            usual: 0.0,
+            gap: GAPS.0,
+            since_trial: 0,
+        }
+    }
+
+    pub fn threads(&self) -> usize {
+        self.trial.unwrap_or(self.chosen)
+    }
+
+    /// Takes the work that was done in the last few milliseconds, on [`Self::threads`] threads.
+    pub fn observe(&mut self, work: f64, milliseconds: f64) {
+        self.window = (self.window.0 + work, self.window.1 + milliseconds);
+        if self.window.1 < WINDOW_MS || self.limit == 1 {
+            return;
+        }
+        let (work, milliseconds) = std::mem::take(&mut self.window);
+        let rate = work / milliseconds;
+        match self.trial.take() {
+            Some(tried) => self.judge(tried, rate),
+            None => self.carry_on(rate),
+        }
+    }
+
+    fn judge(&mut self, tried: usize, rate: f64) {
+        let bar = if tried > self.chosen { WORTH_MORE_THREADS } else { 1.0 / WORTH_MORE_THREADS };
+        if rate > bar * self.recent {
+            (self.chosen, self.recent, self.gap) = (tried, rate, GAPS.0);
+        } else {
+            self.gap = GAPS.1.min(2 * self.gap);
+        }
+        (self.usual, self.since_trial) = (self.recent, 0);
+    }
+
+    fn carry_on(&mut self, rate: f64) {
+        self.recent += (rate - self.recent) / 2.0;
+        self.usual += (rate - self.usual) / 32.0;
+        self.since_trial += 1;
+        if self.since_trial >= if self.recent < SLUMP * self.usual { GAPS.0 } else { self.gap } {
+            let tries_fewer = self.chosen == self.limit || (self.chosen > 1 && !self.last_tried_fewer);
+            self.trial =
+                Some(if tries_fewer { self.chosen.div_ceil(2) } else { self.limit.min(2 * self.chosen) });
+            self.last_tried_fewer = tries_fewer;
+        }
+    }
+}
