@@ -138,7 +138,7 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
         at.forbid(data.pen.is_some(), "pen", "draws digits, so it is for MNIST only")?;
     } else {
         let fields = [("fingerprint", data.fingerprint.is_some()), ("class_names", names > 0)];
-        at.unused(&fields, "needs \"set\": \"own\"")?;
+        at.unused(&fields, "is for data of your own, and none was given")?;
     }
     at.within("validation", data.validation, 0..=shape.examples.saturating_sub(1))?;
     at.within("train", train, 1..=shape.examples.saturating_sub(data.validation))?;

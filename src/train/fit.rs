@@ -8,13 +8,13 @@ use crate::model::{Activation, Task};
 /// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
 pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
     let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
-        (DataSet::Mnist, _, Some(_)) => {
+        (DataSet::Mnist, None, Some(_)) => {
             return At("data").require(false, "set", "is MNIST, and other data was given");
         }
         (DataSet::Own, Some(wanted), None) => {
             format!("this needs data that is not loaded: {}", wanted.described())
         }
-        (DataSet::Own, Some(wanted), Some(given)) if wanted != given => format!(
+        (_, Some(wanted), Some(given)) if wanted != given => format!(
             "this was made on other data ({}) than that given ({}): give the same rows, read with the same options",
             wanted.described(),
             given.described(),
@@ -35,6 +35,7 @@ impl Recipe {
             }
             DataSet::Own => check_match(&self, Some(own.fingerprint))?,
             DataSet::Mnist => {
+                self.data.fingerprint.map_or(Ok(()), |_| check_match(&self, Some(own.fingerprint)))?;
                 self.fit_classes(own.class_names.len(), &mut changes);
                 self.fit_counts(own, &mut changes);
                 self.fit_side(own.fingerprint.side, &mut changes);

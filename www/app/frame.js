@@ -7,6 +7,7 @@ import { formula } from '../widgets/formula.js';
 import { choice, quietButton, several, slider } from '../widgets/inputs.js';
 import { runBar } from '../widgets/run-bar.js';
 import { shareButtons } from '../widgets/share.js';
+import { dataBar } from './data-bar.js';
 import { address, LESSONS, ROUTES } from './routes.js';
 
 /** @import { LessonState } from './lesson.js' */
@@ -21,9 +22,8 @@ const controls = (state) =>
   Object.entries(state.lesson.controls).map(([name, control]) => {
     if (control.kind === 'text') return nothing;
     const draw = { choice, slider, several }[control.kind];
-    return draw(control.label, control.options, state.settings[name], (value) =>
-      state.set({ [name]: value }),
-    );
+    const { label, options } = (state.nextData.fingerprint && control.reworded?.(state.nextData)) || control;
+    return draw(label, options, state.settings[name], (value) => state.set({ [name]: value }));
   });
 
 /** @param {LessonState} state */
@@ -87,15 +87,25 @@ export function frame(route, state) {
   const number = LESSONS.indexOf(route) + 1;
   const estimate = state.experiment.estimate();
   const classes = [lesson.isFigureFirst && 'figure-first', state.isStale && 'stale'];
+  const [question, text] = [lesson.question, lesson.text].map((words) =>
+    typeof words === 'function' ? words(state.nextData) : words,
+  );
+  const place = number
+    ? `Lesson ${number} of ${LESSONS.length} · ${route.title}`
+    : lesson.choosesData
+      ? route.title
+      : 'The Lab';
+  const isOnMnist = !state.isStale && state.runs.some((run) => run.recipe?.data?.set === 'mnist');
   return html`<article class="lesson ${classes.filter(Boolean).join(' ')}">
     <header>
-      <p class="eyebrow">${number ? `Lesson ${number} of ${LESSONS.length} · ${route.title}` : 'The Lab'}</p>
-      <h1 tabindex="-1">${lesson.question}</h1>
+      <p class="eyebrow">${place}${isOnMnist ? html`<span> · MNIST</span>` : nothing}</p>
+      <h1 tabindex="-1">${question}</h1>
+      ${lesson.choosesData ? nothing : dataBar(state)}
     </header>
-    <div class="text">${lesson.text.map((paragraph) => html`<p>${paragraph}</p>`)}${lesson.formula ? formula(lesson.formula) : nothing}</div>
+    <div class="text">${[text].flat().map((paragraph) => html`<p>${paragraph}</p>`)}${lesson.formula ? formula(lesson.formula) : nothing}</div>
     <div class="knobs">
       ${controls(state)} ${lesson.knobs?.(state)}
-      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${shareButtons()}</div>
+      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${lesson.choosesData ? nothing : shareButtons()}</div>
       ${lesson.hasOwnSeed ? nothing : sizeOffer(state, estimate)}
     </div>
     <div class="stage">${lesson.placesRunBar ? nothing : runBar(state, estimate)} ${lesson.figure(state)} ${conclusion(state)}</div>

@@ -1,7 +1,10 @@
 // What a lesson is, and the state that each keeps while the visitor is elsewhere.
 import { changed } from '../engine/changes.js';
 import { Experiment } from '../engine/experiment.js';
+import { MNIST, pointedAt, subjectOf } from '../engine/fingerprint.js';
+import { readSettings, writeSettings } from './settings.js';
 
+/** @import { Subject } from '../engine/fingerprint.js' */
 /** @import { Remote } from '../engine/remote.js' */
 /** @import { Run } from '../engine/run.js' */
 /** @import { Recipe } from '../engine/wasm/simd/sdae.js' */
@@ -9,22 +12,28 @@ import { Experiment } from '../engine/experiment.js';
 
 /**
  * A setting that the address holds. One of kind `text` has no standard control: the lesson draws its own.
- * @typedef {{ kind: 'choice' | 'slider' | 'several', label: string, options: Option[], initial: any }
+ * @typedef {{ kind: 'choice' | 'slider' | 'several', label: string, options: Option[], initial: any,
+ *     reworded?: (data: Subject) => { label: string, options: Option[] } }
  *   | { kind: 'text', initial: string }} Control
  */
 /** @typedef {Record<string, any>} Settings */
+/** @template T @typedef {T | ((data: Subject) => T)} Worded */
 /**
  * @typedef {object} Lesson
- * @property {string} question
- * @property {unknown[]} text paragraphs
+ * @property {Worded<string>} question
+ * @property {Worded<unknown[]>} text paragraphs
  * @property {string[]} [formula]
  * @property {Record<string, Control>} controls
- * @property {(settings: Settings) => { name: string, recipe: Recipe | string }[]} runs A recipe's seed is
+ * @property {(settings: Settings, data: Subject) => { name: string, recipe: Recipe | string }[]} runs A recipe's seed is
  *   counted from the lesson's. A recipe given as text is run as it is.
  * @property {(state: LessonState) => unknown} figure
  * @property {(state: LessonState) => unknown} [details]
  * @property {(state: LessonState) => unknown} [knobs] shown under the controls
  * @property {(state: LessonState) => string | undefined} [conclude] called once every run has finished well
+ * @property {(data: Subject, settings: Settings) => string | undefined} [declines] why it is not for the visitor's data
+ * @property {(settings: Settings) => string} [pinnedData] a fingerprint in its own settings, which overrides `data`
+ * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
+ * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
  * @property {boolean} [keepsRunning] when the visitor leaves
@@ -33,9 +42,6 @@ import { Experiment } from '../engine/experiment.js';
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, needs?: Remote[] }} [loading]
  */
-
-/** Settings that every lesson has. `size` shortens the training on a slow device. */
-const COMMON = { seed: 1, size: 1 };
 
 /** Every lesson that has been opened. @type {Map<string, LessonState>} */
 export const visited = new Map();
@@ -50,14 +56,6 @@ function adapt(recipe, { seed, size }) {
   return JSON.stringify(adapted);
 }
 
-/** The value that `text` in an address stands for, if any. @param {Control} control @param {string} text */
-function parse(control, text) {
-  if (control.kind === 'text') return text;
-  const named = control.kind === 'several' ? text.split(',') : [text];
-  const values = control.options.map(([value]) => value).filter((value) => named.includes(`${value}`));
-  return control.kind === 'several' && values.length > 0 ? values : values[0];
-}
-
 export class LessonState {
   /** @param {string} title @param {Lesson} lesson @param {URLSearchParams} query */
   constructor(title, lesson, query) {
@@ -66,7 +64,7 @@ export class LessonState {
     /** @type {Settings} */
     this.display = { ...lesson.display };
     /** What the controls say. */
-    this.settings = this.read(query);
+    this.settings = readSettings(lesson, query);
     /** What the experiment was made with. Figures follow these, so that a stale one keeps its true labels. */
     this.made = this.settings;
     this.experiment = this.#newExperiment({ reopens: true });
@@ -82,37 +80,37 @@ export class LessonState {
     );
   }
 
-  /** @returns {Settings} */
-  get defaults() {
-    const own = Object.entries(this.lesson.controls).map(([name, { initial }]) => [name, initial]);
-    return { ...Object.fromEntries(own), ...COMMON };
-  }
-
-  /** @param {URLSearchParams} query */
-  read(query) {
-    const settings = this.defaults;
-    for (const [name, control] of Object.entries(this.lesson.controls)) {
-      const text = query.get(name);
-      if (text !== null) settings[name] = parse(control, text) ?? control.initial;
-    }
-    if (this.lesson.hasOwnSeed) return settings;
-    const [seed, size] = [Number(query.get('seed') || Number.NaN), Number(query.get('size'))];
-    if (Number.isInteger(seed) && seed >= 0 && seed < 2 ** 32) settings.seed = seed;
-    if (size > 0 && size < 1) settings.size = size;
-    return settings;
-  }
-
-  /** The settings that differ from the defaults, as text. */
   get query() {
-    const { defaults } = this;
-    const texts = Object.entries(this.settings).map(([name, value]) => [name, `${value}`]);
-    return Object.fromEntries(texts.filter(([name, text]) => text !== `${defaults[name]}`));
+    return writeSettings(this.lesson, this.settings);
+  }
+
+  /** The data that these settings ask for, and what the lesson runs on: MNIST, if it gives a reason. @param {Settings} settings */
+  choice(settings) {
+    const chosen = subjectOf(this.lesson.pinnedData?.(settings) || settings.data);
+    const refusal = chosen.fingerprint ? this.lesson.declines?.(chosen, settings) : undefined;
+    return { chosen, refusal, data: refusal ? MNIST : chosen };
+  }
+
+  /** What the runs on show are on. */
+  get data() {
+    return this.choice(this.made).data;
+  }
+
+  /** What the next runs will be on. */
+  get nextData() {
+    return this.choice(this.settings).data;
+  }
+
+  /** @param {string} fingerprint empty for MNIST */
+  useData(fingerprint) {
+    this.set({ ...this.lesson.unpin?.(this.settings), data: fingerprint });
   }
 
   specs(settings = this.settings) {
-    return this.lesson.runs(settings).map(({ name, recipe }) => ({
+    const { data } = this.choice(settings);
+    return this.lesson.runs(settings, data).map(({ name, recipe }) => ({
       name,
-      recipe: typeof recipe === 'string' ? recipe : adapt(recipe, settings),
+      recipe: pointedAt(typeof recipe === 'string' ? recipe : adapt(recipe, settings), data.fingerprint),
     }));
   }
 
@@ -142,7 +140,9 @@ export class LessonState {
 
   /** Shows a model file, or goes on from a checkpoint. @param {Settings} changes ask for its recipe @param {Blob} file */
   open(changes, file) {
-    this.settings = { ...this.settings, ...changes };
+    // The file is of the data that its recipe names, whatever was in use.
+    const settings = { ...this.settings, ...changes };
+    this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
     this.reset(file);
   }
 

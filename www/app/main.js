@@ -4,10 +4,12 @@ import { html, nothing, render } from 'lit/html.js';
 import { simd } from 'wasm-feature-detect';
 import { changed, onChange } from '../engine/changes.js';
 import '../engine/cores.js';
+import { MissingDataError } from '../engine/own-data.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
 import { LessonState, visited } from './lesson.js';
 import { address, LESSONS, ROUTES, readAddress } from './routes.js';
+import { readSettings } from './settings.js';
 
 /** @import { Route } from './routes.js' */
 
@@ -19,6 +21,8 @@ let current;
 let isEmbedded = false;
 /** The page's own bare links return to a lesson as it was left. Any other address is obeyed. @type {string | undefined} */
 let turningTo;
+/** The page's own links keep to the data in use. */
+let dataInUse = '';
 let shownAddress = '';
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let addressTimer;
@@ -33,6 +37,7 @@ const showProblem = (text) =>
 function draw() {
   if (!current) return;
   const { route, state } = current;
+  dataInUse = state.choice(state.settings).chosen.fingerprint;
   render(keyed(route, frame(route, state)), main);
   const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
   // While another view is loading, the address is already that view's.
@@ -71,9 +76,14 @@ async function navigate() {
     const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;
     return showProblem(route ? reload : 'There is no such lesson. Choose one from the list above.');
   }
+  const isBare = isTurning && query.size === 0;
+  if (isTurning && !query.has('data')) query.set('data', dataInUse);
   const known = visited.get(route.id);
   const state = known ?? new LessonState(route.title, lesson.default, query);
-  if (known && !(isTurning && query.size === 0)) state.set(state.read(query));
+  if (known && !isBare) state.set(readSettings(state.lesson, query));
+  else if (known && state.choice(state.settings).chosen.fingerprint !== dataInUse) state.useData(dataInUse);
+  // The data that it lacked may have been loaded meanwhile.
+  if (state.runs.some((run) => run.error instanceof MissingDataError)) state.experiment.retry();
   visited.set(route.id, state);
   current = { route, state };
   document.title = `${route.title} · Autoencoder Lab`;

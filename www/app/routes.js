@@ -19,16 +19,22 @@ export const LESSONS = [
 ];
 
 /** @type {Route[]} */
-export const ROUTES = [...LESSONS, { id: 'lab', title: 'Lab', load: () => import('../lessons/lab.js') }];
+export const ROUTES = [
+  ...LESSONS,
+  { id: 'lab', title: 'Lab', load: () => import('../lessons/lab.js') },
+  { id: 'data', title: 'Your data', load: () => import('../lessons/data.js') },
+];
 
 /** The view that the address names, if there is one, and its settings. */
-export function readAddress() {
-  const [, id, query] = location.hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/s) ?? [];
+export function readAddress(hash = location.hash) {
+  const [, id, query] = hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/s) ?? [];
   return { route: ROUTES.find((route) => route.id === (id || 'filters')), query: new URLSearchParams(query) };
 }
 
 /** @param {string} id @param {Record<string, string>} [query] */
 export function address(id, query = {}) {
-  const pairs = Object.entries(query).map(([name, value]) => `${name}=${encodeURIComponent(value)}`);
+  const pairs = Object.entries(query).map(
+    ([name, value]) => `${name}=${encodeURIComponent(value.toWellFormed())}`,
+  );
   return `#/${id}${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`;
 }

@@ -2,6 +2,8 @@
 import { proxy, wrap } from 'comlink';
 import sizes from '../data/sizes.json';
 import { DownloadError, download, readFiles } from './downloads.js';
+import { fingerprintIn } from './fingerprint.js';
+import { findOwnData } from './own-data.js';
 import { shardFiles, TEST_SHARD } from './shards.js';
 
 /** @import { Notice, WorkerApi } from './worker.js' */
@@ -87,6 +89,18 @@ export class Host {
   async testExample(index) {
     await this.load([TEST_SHARD]);
     return this.call('testExample', index);
+  }
+
+  /** For a worker outside the pool. */
+  end() {
+    this.#die(new Error('The worker was ended.'));
+  }
+
+  /** Checks a recipe, and fits it to the visitor's data if it names that. @param {string} recipe */
+  async outline(recipe) {
+    const fingerprint = fingerprintIn(recipe);
+    const set = fingerprint ? await findOwnData(fingerprint) : undefined;
+    return { ...(await this.call('outline', recipe, set)), set };
   }
 
   /** @param {Notice} notice */

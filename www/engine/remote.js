@@ -1,6 +1,7 @@
 // Something that lives in a worker, and the pictures last fetched from it.
 import { changed, progressed } from './changes.js';
 import { DownloadError } from './downloads.js';
+import { MissingDataError } from './own-data.js';
 import { pickHost } from './pool.js';
 
 /** @import { Host } from './host.js' */
@@ -83,7 +84,7 @@ export class Remote {
   }
 
   get canRetry() {
-    return this.error instanceof DownloadError;
+    return this.error instanceof DownloadError || this.error instanceof MissingDataError;
   }
 
   retry() {

@@ -23,6 +23,8 @@ export class Run extends Remote {
   progress;
   /** @type {History} */
   history = { losses: [], measurements: [], gradients: [] };
+  /** How the recipe was cut down to fit the visitor's data. @type {string[]} */
+  changes = [];
   /** Spent computing. */
   seconds = 0;
   /** How many last worked on it. */
@@ -101,21 +103,26 @@ export class Run extends Remote {
   /** @param {Host} host */
   async create(host) {
     const source = this.#source;
-    /** @type {Outline | undefined} */
-    const outline = typeof source === 'string' ? await host.call('compute', 'outline', [source]) : undefined;
+    const {
+      outline,
+      recipe = source,
+      changes = [],
+      set,
+    } = typeof source === 'string' ? await host.outline(source) : {};
+    this.changes = changes;
     this.#describe(outline);
     const found = await this.keeper?.found;
     // Whoever has already pressed Train wants to see it train.
     const saved = found && !(this.#isWanted && isFinal(found.run.progress)) ? found : undefined;
     const file = this.#file ?? saved?.file;
-    const images = outline?.images ?? 1;
+    const images = set ? 0 : (outline?.images ?? 1);
     await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
     if (this.host !== host) return;
-    const resumed = await (file && host.call('openRun', this.id, file))?.catch((error) => {
+    const resumed = await (file && host.call('openRun', this.id, file, set))?.catch((error) => {
       if (this.#file) throw error;
       savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
     });
-    const report = resumed ?? (await host.call('openRun', this.id, source));
+    const report = resumed ?? (await host.call('openRun', this.id, recipe, set));
     if (this.host !== host) return;
     this.takeReport(report);
     if (resumed && saved) this.keeper?.continues(saved.run.id);
@@ -191,6 +198,6 @@ export class Run extends Remote {
     this.isReopened = false;
     this.watch(this.host?.call('steer', this.id, updates));
     // The test set is fetched only now, so that it never delays the start.
-    if (updates !== 0 && this.outline?.images) this.watch(this.host?.load([TEST_SHARD]));
+    if (updates !== 0 && this.recipe?.data?.set === 'mnist') this.watch(this.host?.load([TEST_SHARD]));
   }
 }

@@ -4,8 +4,10 @@ import { loadEngine } from './load.js';
 import { TEST_SHARD } from './shards.js';
 import { startHelper } from './start-helper.js';
 import { takeCheckpoint } from './worker-checkpoint.js';
+import { importFiles, withOwnData } from './worker-data.js';
 
-/** @import { History, Model, Report, Run } from './wasm/simd/sdae.js' */
+/** @import { OwnSet } from './own-data.js' */
+/** @import { Dataset, History, ImportOptions, Model, Report, Run } from './wasm/simd/sdae.js' */
 /** @typedef {Report & { history: History, isWorking: boolean, threads: number }} RunReport */
 /** @typedef {{ report: [id: number, report: RunReport] } | { trap: [id: number, message: string] }} Notice */
 
@@ -125,6 +127,18 @@ const api = {
     schedule();
   },
 
+  /** @param {File[]} files @param {ImportOptions} options */
+  importFiles: async (files, options) => importFiles((await started).engine, files, options),
+
+  /** Checks a recipe, after fitting it to the visitor's data if it is for that. @param {string} text @param {OwnSet} [set] */
+  async outline(text, set) {
+    const { engine } = await started;
+    const [recipe, changes] = set
+      ? await withOwnData(engine, set, (own) => /** @type {const} */ ([own.fit(text), own.changes(text)]))
+      : [text, []];
+    return { outline: engine.outline(recipe), recipe, changes };
+  },
+
   /** @param {number} index */
   testExample: async (index) => (await started).test.example(index),
 
@@ -132,11 +146,13 @@ const api = {
    * @param {number} id
    * @param {string | Blob | { model: Uint8Array, corrections: any[] }} source a recipe, a checkpoint or model
    *   file, or a classifier to correct
+   * @param {OwnSet} [set] in place of MNIST
    */
-  async openRun(id, source) {
-    const { engine, train, test } = await started;
+  async openRun(id, source, set) {
+    const { engine, train: mnist, test } = await started;
     const start = source instanceof Blob ? new Uint8Array(await source.arrayBuffer()) : source;
-    const run = guarded(id, () => {
+    /** @param {Dataset} train */
+    function open(train) {
       if (typeof start === 'string') return new engine.Run(start, train);
       if (start instanceof Uint8Array) return engine.Run.resume(start, train);
       const model = engine.Model.load(start.model);
@@ -145,9 +161,17 @@ const api = {
       } finally {
         model.free();
       }
-    });
-    run.supplyTest(test);
-    runs.set(id, run);
+    }
+    const own = set && (await withOwnData(engine, set, (data) => data.train()));
+    try {
+      runs.set(
+        id,
+        guarded(id, () => open(own ?? mnist)),
+      );
+    } finally {
+      own?.free();
+    }
+    find(runs, id).supplyTest(test);
     return describe(id);
   },
 

@@ -1,5 +1,6 @@
 import { styleMap } from 'lit/directives/style-map.js';
 import { html } from 'lit/html.js';
+import { classesOf } from '../widgets/classes.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
 import { fixed, percent, scoreText, significant, UNKNOWN } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
@@ -7,14 +8,19 @@ import { card, columns, note, seriesColor, swatch, table } from '../widgets/layo
 import { oneTile } from '../widgets/tiles.js';
 import { preset } from './presets.js';
 import { vary } from './vary.js';
+import { needsLabels } from './wording.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
+/** @import { Run } from '../engine/run.js' */
 /** @import { Trace } from '../engine/wasm/simd/sdae.js' */
 
 const TINY = preset('tiny');
-const DIGITS = TINY.data?.classes ?? [];
 const UNITS = [...Array(TINY.layers?.[0].units).keys()].map((unit) => `h${unit + 1}`);
 const [POSITIVE, NEGATIVE] = [seriesColor(0), seriesColor(1)];
+
+/** @param {Run} run */
+const outputs = (run) =>
+  run.recipe ? classesOf(run) : (TINY.data?.classes ?? []).map((label) => ({ label, name: `${label}` }));
 
 /** A number on a colour that shows its sign and size. @param {number | undefined} value @param {number} largest */
 const shaded = (value, largest) =>
@@ -33,8 +39,8 @@ function layerTable(trace, layer, names, headings) {
   );
 }
 
-/** @param {Trace | undefined} trace */
-function oneWeight(trace) {
+/** @param {Trace | undefined} trace @param {number} side */
+function oneWeight(trace, side) {
   const { input = 0, unit = 0, x, before, gradient, numerical, after } = trace?.weight ?? {};
   const rows = [
     [
@@ -44,7 +50,7 @@ function oneWeight(trace) {
     ['Check: nudge w, and see J change', significant(numerical)],
     ['Update: w − rate × gradient', `${fixed(before, 4)} → ${fixed(after, 4)}`],
   ];
-  const place = trace ? `Pixel (${Math.floor(input / 28)}, ${input % 28}) to ${UNITS[unit]}` : UNKNOWN;
+  const place = trace ? `Pixel (${Math.floor(input / side)}, ${input % side}) to ${UNITS[unit]}` : UNKNOWN;
   return card('The weight with the largest gradient', table([place, 'Value'], rows), {
     caption: 'The check subtracts two nearly equal losses, so it loses digits when the gradient is tiny.',
   });
@@ -53,9 +59,10 @@ function oneWeight(trace) {
 /** @type {Lesson} */
 export default {
   question: 'How does one mistake change every weight?',
-  text: [
-    'A digit flows forward through five hidden units to three outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.',
-    'Press Step for one digit at a time, or Train for the rest. Then raise the rate until it fails.',
+  declines: needsLabels,
+  text: ({ item, classes }) => [
+    `${item === 'digit' ? 'A digit' : 'An image'} flows forward through five hidden units to ${classes > 2 ? 'three' : 'two'} outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.`,
+    `Press Step for one ${item} at a time, or Train for the rest. Then raise the rate until it fails.`,
   ],
   formula: ['δ_l = ( W_l+1^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', '∂·J//∂·w = a δ', 'w ← w − α ∂·J//∂·w'],
   controls: {
@@ -68,40 +75,46 @@ export default {
   },
   runs: ({ rate }) => [{ name: `Rate ${rate}`, recipe: vary(TINY, { finetune: { rate } }) }],
 
-  figure({ runs: [run] }) {
+  figure({ runs: [run], data }) {
     const trace = run.peek('trace', []);
-    const digit = html`<div class="thumb">${oneTile('The next digit', trace?.input)}${note(html`Label <b>${trace?.label}</b><br />Loss J = ${significant(trace?.loss)}`)}</div>`;
+    const digit = html`<div class="thumb">${oneTile(`The next ${data.item}`, trace?.input)}${note(html`Label <b>${outputs(run).find(({ label }) => label === trace?.label)?.name}</b><br />Loss J = ${significant(trace?.loss)}`)}</div>`;
     const layers = html`<div class="columns tight">
       ${layerTable(trace, 0, UNITS, ['Hidden', 'Activation →', '← δ'])}
       ${layerTable(
         trace,
         1,
-        DIGITS.map((digit) => `“${digit}”`),
+        outputs(run).map(({ name }) => `“${name}”`),
         ['Output', 'Probability', '← δ'],
       )}
     </div>`;
     const caption = html`${swatch(POSITIVE)}positive, ${swatch(NEGATIVE)}negative. A unit with a positive δ should have been lower.`;
     return [
-      card('The next digit, forward and back', html`<div class="beside">${digit}${layers}</div>`, {
+      card(`The next ${data.item}, forward and back`, html`<div class="beside">${digit}${layers}</div>`, {
         caption,
       }),
-      oneWeight(trace),
+      oneWeight(trace, data.side),
     ];
   },
-  details: ({ runs }) =>
+  details: ({ runs, data }) =>
     columns(
       lossCard(runs),
       errorCard(runs, {
-        caption: html`On the test digits ${DIGITS.join(', ')}. Latest: <span data-testid="test-error">${scoreText(runs[0].score)}</span>`,
+        caption: html`On the test ${data.fingerprint ? 'images of' : 'digits'} ${outputs(runs[0])
+          .map(({ name }) => name)
+          .join(', ')}. Latest: <span data-testid="test-error">${scoreText(runs[0].score)}</span>`,
       }),
     ),
 
-  conclude({ runs: [{ score }], made }) {
+  conclude({ runs: [run], made, data }) {
+    const { score } = run;
     if (!score) return undefined;
-    const guessing = 1 - 1 / DIGITS.length;
-    const result = `At rate ${made.rate} the network misread ${scoreText(score)} of the test digits, where guessing misreads about ${percent(guessing, 0)}.`;
+    const guessing = 1 - 1 / outputs(run).length;
+    const result = `At rate ${made.rate} the network misread ${scoreText(score)} of the test ${data.item}s, where guessing misreads about ${percent(guessing, 0)}.`;
     if (score.error < guessing / 4)
       return `${result} It learnt. Raise the rate to find where the steps start to overshoot.`;
+    // On other images, a poor score may be the best that five units can do.
+    if (data.fingerprint)
+      return `${result} Try other rates, to see whether the steps or the five units are the limit.`;
     return `${result} It failed: ${made.rate > 0.1 ? 'the steps were too large. Look for hidden units stuck at 0 or 1, whose δ is nearly zero' : 'the steps were too small to get there in time'}.`;
   },
 };

@@ -1,30 +1,37 @@
 import { html } from 'lit/html.js';
-import { compare, percent, scoreText } from '../widgets/format.js';
+import { classesOf } from '../widgets/classes.js';
+import { compare, percent, scoreText, whole } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
 import { bySize, card, columns, keyFigures, seriesColor } from '../widgets/layout.js';
 import { legend, plot } from '../widgets/plot.js';
 import { oneTile, strips } from '../widgets/tiles.js';
 import { preset } from './presets.js';
 import { varyTop } from './vary.js';
+import { allTests, anItem } from './wording.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 const MAPPED_DIGITS = 700;
+/** The engine's limit for exact PCA. */
+const MAX_EXACT_SIDE = 32;
+const MAX_LEGEND = 20;
 
 /** @param {LessonState} state @param {Run} run */
 function mapCard(state, run) {
   const map = run.hasStarted ? run.peek('codeMap', [MAPPED_DIGITS]) : undefined;
   const at = state.display[run.name] ?? map?.codes[0];
   /** @type {Mark[]} */
-  const marks = [...Array(10).keys()].map((digit) => ({
+  const marks = classesOf(run).map(({ label, mark, key }) => ({
     kind: 'glyphs',
-    name: `${digit}`,
-    text: `${digit}`,
-    color: seriesColor(digit),
-    points: map?.codes.filter((_, index) => map.labels[index] === digit) ?? [],
+    name: key,
+    text: mark,
+    color: seriesColor(label),
+    points: map?.codes.filter((_, index) => map.labels[index] === label) ?? [],
   }));
+  const { classes, item } = state.data;
+  if (classes === 0) marks.push({ kind: 'dots', size: 2, color: seriesColor(0), points: map?.codes ?? [] });
   const chart = plot({
     x: { label: 'Code 1' },
     y: { label: 'Code 2' },
@@ -33,19 +40,18 @@ function mapCard(state, run) {
     onPoint: (point) => state.show({ [run.name]: point }),
   });
   const decoded = map && at ? run.peek('decode', [at], 'decoded') : undefined;
-  const aside = html`<div class="beside small">${oneTile('The decoded digit', decoded)}<div>${keyFigures([['Error', scoreText(run.score)]])}${legend(marks)}</div></div>`;
+  const aside = html`<div class="beside small">${oneTile(`The decoded ${item}`, decoded)}<div>${keyFigures([['Error', scoreText(run.score)]])}${classes > MAX_LEGEND ? '' : legend(marks)}</div></div>`;
   return card(run.name, [chart, aside], {
-    caption:
-      'Point at the map, or touch it, to decode that place. The labels only colour it: training never saw them.',
+    caption: `Point at the map, or touch it, to decode that place.${classes > 0 ? ' The labels only colour it: training never saw them.' : ''}`,
   });
 }
 
 /** @type {Lesson} */
 export default {
-  question: 'How much of a digit fits through a few numbers?',
-  text: [
-    'Squeeze 784 pixels through a few hidden units and the autoencoder must keep what matters most. If it is linear, the best it can do is PCA, which we can compute exactly.',
-    'Add non-linear layers on both sides, and the code can follow the curved surface that digits lie on. With two codes, that surface is a map.',
+  question: (data) => `How much of ${anItem(data)} fits through a few numbers?`,
+  text: ({ side, item }) => [
+    `Squeeze ${whole(side ** 2)} pixels through a few hidden units and the autoencoder must keep what matters most. If it is linear, the best it can do is PCA, which we ${side > MAX_EXACT_SIDE ? 'approach by descent, at this size' : 'can compute exactly'}.`,
+    `Add non-linear layers on both sides, and the code can follow the curved surface that ${item}s lie on. With two codes, that surface is a map.`,
   ],
   formula: ['r = W^⊤ ( W x + b ) + c', 'J = mean 1//2 ‖ x − r ‖^2'],
   controls: {
@@ -64,21 +70,20 @@ export default {
     { name: 'PCA, two codes', recipe: varyTop(preset('pca'), { units: 2 }) },
   ],
 
-  figure({ runs, made }) {
+  figure({ runs, made, data }) {
     const [across, trio] = [bySize(7, 12), runs.slice(0, 3)];
     const rows = trio.map((run) => run.peek('restorations', [run.recipe?.layers?.length ?? 1, across]));
     const restored = trio.map(
       (run, index) => /** @type {const} */ ([run.name, run.hasStarted ? rows[index]?.restored : undefined]),
     );
     return card(
-      `Digits rebuilt from ${made.codes} numbers`,
+      `${data.fingerprint ? 'Images' : 'Digits'} rebuilt from ${made.codes} numbers`,
       [
         strips([['Input', rows[0]?.clean], ...restored], across),
         keyFigures(trio.map((run) => [run.name, scoreText(run.score)])),
       ],
       {
-        caption:
-          'Squared error per image, on all 10,000 test digits. The deep one has layers of 256 and 96 units on each side.',
+        caption: `Squared error per image, on ${allTests(data)}. The deep one has layers of 256 and 96 units on each side.`,
       },
     );
   },

@@ -6,6 +6,7 @@ import { columns, keyFigures, seriesColor } from '../widgets/layout.js';
 import { chartCard } from '../widgets/plot.js';
 import { preset } from './presets.js';
 import { vary, withoutPretraining } from './vary.js';
+import { needsLabels } from './wording.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -22,6 +23,7 @@ function reach({ history }) {
 /** @type {Lesson} */
 export default {
   question: 'Why was a deep network so hard to train?',
+  declines: needsLabels,
   text: [
     'On its way down, the error is multiplied at every layer by the weights and by the sigmoid’s slope, which is at most ¼. With small weights it fades, and the first layers learn nothing. With large weights the units saturate, and the gradient that arrives is noise.',
     'Pre-training starts the weights somewhere useful instead.',

@@ -96,6 +96,7 @@ function readersCard(state) {
 /** @type {Lesson} */
 export default {
   question: 'Can it read your handwriting?',
+  declines: () => 'The pad reads digits, so this lesson stays on MNIST.',
   text: [
     'A network that is nearly perfect on MNIST still trips over a crossed 7 or a curled 9, because MNIST’s writers rarely made them.',
     'So this one, a stack of denoising autoencoders, also trained on digits drawn by a simulated pen in many styles, and on scribbles, which teach it to say “not sure”.',

@@ -119,6 +119,7 @@ function planeCard(state) {
 /** @type {Lesson} */
 export default {
   question: 'What does a denoiser know about the data?',
+  declines: () => 'This lesson is about points in a plane, not images.',
   text: [
     'To undo noise, the best guess moves a point back to where data is likely. So the arrows r(x) − x point uphill on the data’s density p, blurred by the noise. The autoencoder has learnt the shape of the data.',
     'The thesis’s Theorem 1 says that small noise acts like a penalty on the slope of r. The two agree best when σ is small.',

@@ -10,6 +10,7 @@ import { restorationStrips } from '../widgets/restorations.js';
 import { filterGrid } from '../widgets/tiles.js';
 import { preset } from './presets.js';
 import { vary, varyTop } from './vary.js';
+import { allTests, upTo } from './wording.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Tiles } from '../engine/wasm/simd/sdae.js' */
@@ -70,7 +71,7 @@ function figure(state) {
 
 /** @param {LessonState} state */
 function details(state) {
-  const { runs, made, display } = state;
+  const { runs, made, display, data } = state;
   const across = bySize(6, runs.length > 2 ? 6 : 10);
   const scores = runs.map((run, index) => [
     html`${swatch(seriesColor(index))}${run.name}`,
@@ -100,11 +101,16 @@ function details(state) {
       card(
         'The measured difference',
         table(
-          ['Trained with', 'Filter smoothness', 'Error, clean digits', 'Error, corrupted digits'],
+          [
+            'Trained with',
+            'Filter smoothness',
+            `Error, clean ${data.item}s`,
+            `Error, corrupted ${data.item}s`,
+          ],
           scores,
         ),
         {
-          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error per image on all 10,000 test digits, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.`,
+          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error per image on ${allTests(data)}, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.`,
         },
       ),
       lossCard(runs, 'More noise is a harder task, so these losses do not say which run is better.'),
@@ -117,7 +123,7 @@ function details(state) {
 }
 
 /** @param {LessonState} state */
-function conclude({ runs }) {
+function conclude({ runs, data }) {
   const [low, high] = [runs[0], runs[runs.length - 1]];
   const [before, after] = [low, high].map((run) => run.exactly('smoothness', []));
   const [plain, noisy] = [low, high].map((run) => run.progress?.result?.corrupted);
@@ -129,15 +135,15 @@ function conclude({ runs }) {
     higher: 'worse',
     same: 'with no clear difference',
   });
-  return `Going from ${low.name} to ${high.name} gave ${smoothnessChange(before, after)} (${fixed(before)} to ${fixed(after)}), and corrupted digits were restored ${restoring} (error ${scoreText(plain)} to ${scoreText(noisy)}). On clean digits the error went from ${scoreText(low.score)} to ${scoreText(high.score)}.`;
+  return `Going from ${low.name} to ${high.name} gave ${smoothnessChange(before, after)} (${fixed(before)} to ${fixed(after)}), and corrupted ${data.item}s were restored ${restoring} (error ${scoreText(plain)} to ${scoreText(noisy)}). On clean ${data.item}s the error went from ${scoreText(low.score)} to ${scoreText(high.score)}.`;
 }
 
 /** @type {Lesson} */
 export default {
   question: 'Can damaging the input teach better features?',
-  text: [
-    'An autoencoder learns to rebuild its input. Given clean digits it can get by with copying pixels. Blank some pixels at random, still ask for the clean digit, and it has to learn which pixels belong together.',
-    'These runs start from the same weights and see the same batches. Only the noise differs. This is the thesis’s Figure 5.2.',
+  text: ({ item, fingerprint }) => [
+    `An autoencoder learns to rebuild its input. Given clean ${item}s it can get by with copying pixels. Blank some pixels at random, still ask for the clean ${item}, and it has to learn which pixels belong together.`,
+    `These runs start from the same weights and see the same batches. Only the noise differs. This is the thesis’s Figure 5.2${fingerprint ? ', on your images' : ''}.`,
   ],
   formula: ['h = f ( W x~ + b )', 'r = g ( W^⊤ h + c )', 'J = mean L ( x , r )'],
   controls: {
@@ -170,8 +176,8 @@ export default {
   knobs: (state) => [
     note(
       state.settings.pace === 'filters'
-        ? 'Faster than the tutorial that the thesis ran: a higher rate, smaller starting weights and 10,000 digits.'
-        : 'As the thesis ran it: rate 0.1 and 15 passes over 50,000 digits, which takes about four times as long.',
+        ? `Faster than the tutorial that the thesis ran: a higher rate, smaller starting weights and ${upTo(10_000, state.nextData)}.`
+        : `As the thesis ran it: rate 0.1 and 15 passes over ${upTo(50_000, state.nextData)}${state.nextData.fingerprint ? '' : ', which takes about four times as long'}.`,
     ),
     html`<button @click=${() => state.set({ levels: SWEEP })}>Sweep 0, 10, 20, 30 and 50%</button>`,
   ],

@@ -1,7 +1,8 @@
 import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
 import { changed } from '../engine/changes.js';
-import { compute } from '../engine/pool.js';
+import { fingerprintIn, namesOtherData, pointedAt, unpointed } from '../engine/fingerprint.js';
+import { pickHost } from '../engine/pool.js';
 import { taskOf } from '../engine/run.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
 import { scoreText } from '../widgets/format.js';
@@ -24,13 +25,15 @@ import { openModelButton, savedRunsCard } from './saved-cards.js';
 /** The engine's word on the text in the editor. @type {{ text?: string, filled?: unknown, problem?: string }} */
 let check = {};
 
-/** @param {string} text */
-function checked(text) {
+/** @param {LessonState} state */
+function checked({ settings, nextData }) {
+  const text = pointedAt(settings.recipe, nextData.fingerprint);
   if (check.text !== text) {
     check = { ...check, text };
-    compute('outline', text)
+    pickHost()
+      .outline(text)
       .then(
-        (outline) => ({ filled: JSON.parse(outline.recipe) }),
+        ({ outline }) => ({ filled: JSON.parse(outline.recipe) }),
         (error) => ({ problem: error.message }),
       )
       .then((outcome) => {
@@ -52,7 +55,7 @@ function knobs(state) {
         ${PRESET_NAMES.map((name) => html`<option .selected=${live(name === current)}>${name}</option>`)}
       </select>
     </label>
-    ${recipe ? recipeForm({ recipe, ...checked(state.settings.recipe), set }) : note('The form returns when the JSON is a recipe.')}
+    ${recipe ? recipeForm({ recipe, ...checked(state), set }) : note('The form returns when the JSON is a recipe.')}
     <div class="form">${sweepForm(state)}</div>`;
 }
 
@@ -68,7 +71,7 @@ function editor(state) {
     state.set({ recipe: fieldValue(event) });
   }
   // Otherwise the run bar says the same.
-  const problem = state.isStale ? checked(text).problem : undefined;
+  const problem = state.isStale ? checked(state).problem : undefined;
   return card(
     'The recipe',
     html`<textarea aria-label="The recipe, as JSON" spellcheck="false" autocapitalize="off" .value=${live(shown)} @input=${type}></textarea>
@@ -127,8 +130,12 @@ export default {
   knobs,
   hasOwnSeed: true,
   keepsEveryRun: true,
-  runs(settings) {
-    const sweep = sweepRuns(settings);
+  pinnedData: ({ recipe }) => fingerprintIn(recipe),
+  unpin: ({ recipe }) => ({ recipe: unpointed(recipe) }),
+  declines: (_, { recipe }) =>
+    namesOtherData(recipe) ? 'This recipe names other data in data.set.' : undefined,
+  runs(settings, data) {
+    const sweep = sweepRuns(settings, data);
     return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];
   },
 

@@ -1,19 +1,22 @@
 import { html } from 'lit/html.js';
+import { classesOf } from '../widgets/classes.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
-import { WEIGHT_KEY } from '../widgets/filters.js';
+import { WEIGHT_KEY, WEIGHT_RAMP } from '../widgets/filters.js';
 import { scoreText } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
 import { bySize, card, columns, keyFigures, panels, seriesColor } from '../widgets/layout.js';
 import { grid, squareAxes } from '../widgets/plane.js';
 import { legend, plot } from '../widgets/plot.js';
-import { filterGrid } from '../widgets/tiles.js';
+import { captionedTiles, filterGrid } from '../widgets/tiles.js';
 import { preset } from './presets.js';
 import { varyTop } from './vary.js';
+import { needsLabels } from './wording.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
+const MAX_TEMPLATES = 30;
 const CELLS = 41;
 const PLANE = grid(-0.5, 1.5, CELLS);
 const XOR = preset('xor');
@@ -46,8 +49,9 @@ const verdict = ({ score }) =>
 /** @type {Lesson} */
 export default {
   question: 'What can one layer learn, and what can it not?',
-  text: [
-    'Logistic regression gives each digit one weight for each pixel, adds up the evidence, and picks the largest sum. Its weights are ten templates that you can look at.',
+  declines: needsLabels,
+  text: ({ fingerprint, classes }) => [
+    `Logistic regression gives each ${fingerprint ? 'class' : 'digit'} one weight for each pixel, adds up the evidence, and picks the largest sum. Its weights are ${fingerprint ? classes : 'ten'} templates that you can look at.`,
     'A sum can only cut the input space with a straight edge. XOR needs two cuts, and so it needs a hidden layer.',
   ],
   formula: ['p = softmax ( W x + b )', 'J = − mean log p_label'],
@@ -65,9 +69,15 @@ export default {
     { name: `XOR, ${hidden} hidden`, recipe: varyTop(XOR, { units: hidden }) },
   ],
 
-  figure({ runs: [digits, ...xors] }) {
+  figure({ runs: [digits, ...xors], data }) {
     const across = bySize(5, 10);
-    const tiles = digits.peek('filters', [1, 10, 'unit-norm'])?.tiles;
+    const count = Math.min(data.classes, MAX_TEMPLATES);
+    const tiles = digits.peek('filters', [1, count, 'unit-norm'])?.tiles;
+    const names = classesOf(digits)
+      .slice(0, count)
+      .map(({ name }) => name);
+    const title =
+      count < data.classes ? `The first ${count} of ${data.classes} templates` : 'A template for each class';
     const surfaces = xors.map((run) => ({
       title: run.name,
       content: plot({ ...squareAxes(-0.5, 1.5), marks: xorMarks(run) }),
@@ -75,12 +85,14 @@ export default {
     }));
     return [
       card(
-        'The ten templates, 0 to 9',
+        data.fingerprint ? title : 'The ten templates, 0 to 9',
         [
-          filterGrid('Template', { tiles, across, down: 10 / across }),
+          data.fingerprint
+            ? captionedTiles('Templates', tiles, names, across, 'filters')
+            : filterGrid('Template', { tiles, across, down: 10 / across }),
           keyFigures([['Test error', scoreText(digits.score), 'test-error']]),
         ],
-        { caption: WEIGHT_KEY },
+        { caption: data.fingerprint ? WEIGHT_RAMP : WEIGHT_KEY },
       ),
       card(
         'XOR',
@@ -95,11 +107,11 @@ export default {
   details: ({ runs: [digits, ...xors] }) =>
     columns(errorCard([digits]), lossCard(xors, 'Guessing gives a loss of log 2, about 0.69.')),
 
-  conclude({ runs: [digits, flat, hidden], made }) {
+  conclude({ runs: [digits, flat, hidden], made, data }) {
     const outcome =
       hidden.score?.mistakes === 0
         ? 'solved it'
         : `did not solve it either, with ${verdict(hidden)}: try more units or another seed`;
-    return `One layer misread ${scoreText(digits.score)} of the test digits, yet on XOR it got only ${verdict(flat)}. A hidden layer of ${made.hidden} ${outcome}.`;
+    return `One layer misread ${scoreText(digits.score)} of the test ${data.item}s, yet on XOR it got only ${verdict(flat)}. A hidden layer of ${made.hidden} ${outcome}.`;
   },
 };

@@ -6,6 +6,7 @@ import { card, seriesColor, swatch, table } from '../widgets/layout.js';
 import { chartCard } from '../widgets/plot.js';
 import { preset } from './presets.js';
 import { ARMS, armRecipe, LABELS } from './pretraining-arms.js';
+import { needsLabels, upTo } from './wording.js';
 
 /** @import { Lesson, Settings } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -24,20 +25,34 @@ const scoresByArm = (runs) =>
       .sort((a, b) => a.error - b.error),
   );
 
+/** Fewer than were asked for, if the data has no more. @param {Run[]} runs @param {Settings} made */
+const labelsOf = ([run], made) => whole(run.recipe?.data?.labels ?? made.labels);
+
 /** @template T @param {T[]} sorted @returns {T | undefined} */
 const middle = (sorted) => sorted[Math.floor(sorted.length / 2)];
 
 /** @type {Lesson} */
 export default {
   question: 'Does pre-training really help?',
-  text: [
-    'The same network of three sigmoid layers starts from random weights, from plain autoencoders, or from denoising ones, which see up to 10,000 unlabelled digits. Then only a few labels are handed out.',
-    'To be fair, every run gets the same number of fine-tuning updates, and each start has its own rate, chosen on validation digits. Three seeds show how much is luck.',
-    'Expect the gain to shrink as labels grow. The next lesson has the same comparison with 50,000 of them.',
+  declines: (data, { task }) =>
+    needsLabels(data) ??
+    (task === 'transfer' && data.classes < 3
+      ? 'Learning on some classes and using others needs three or more, so this shows MNIST.'
+      : undefined),
+  text: (data) => [
+    `The same network of three sigmoid layers starts from random weights, from plain autoencoders, or from denoising ones, which see up to ${upTo(10_000, data)} without labels. Then only a few labels are handed out.`,
+    `To be fair, every run gets the same number of fine-tuning updates, and each start has its own rate, chosen on ${data.fingerprint ? 'MNIST, so it may not be the best for your images' : 'validation digits'}. Three seeds show how much is luck.`,
+    `Expect the gain to shrink as labels grow.${data.fingerprint ? '' : ' The next lesson has the same comparison with 50,000 of them.'}`,
   ],
   formula: ['θ_0 = argmin L ( x , r ( x~ ) )', 'θ ← θ − α ∇ J_labels'],
   controls: {
-    labels: { kind: 'slider', label: 'Labelled digits', options: numbers(LABELS, whole), initial: 1000 },
+    labels: {
+      kind: 'slider',
+      label: 'Labelled digits',
+      options: numbers(LABELS, whole),
+      initial: 1000,
+      reworded: () => ({ label: 'Labelled images', options: numbers(LABELS, whole) }),
+    },
     task: {
       kind: 'choice',
       label: 'Digits',
@@ -46,9 +61,16 @@ export default {
         ['transfer', 'Learn on 5–9, use on 0–4'],
       ],
       initial: 'all',
+      reworded: () => ({
+        label: 'Classes',
+        options: [
+          ['all', 'All'],
+          ['transfer', 'Learn on half, use on the rest'],
+        ],
+      }),
     },
   },
-  runs: (settings) =>
+  runs: (settings, { classes }) =>
     ARMS.flatMap((arm) =>
       SEEDS.map((seed) => ({
         name: `${arm}, run ${seed}`,
@@ -58,6 +80,7 @@ export default {
             task: settings.task,
             labels: settings.labels,
             rate: rateOf(settings, arm),
+            classes,
           }),
           seed,
         },
@@ -82,7 +105,7 @@ export default {
     ]);
     return [
       chartCard(
-        `Test error with ${whole(made.labels)} labels`,
+        `Test error with ${labelsOf(runs, made)} labels`,
         {
           x: { label: 'Starting weights', domain: [-0.5, 2.5], ticks },
           y: { label: 'Error (%)' },
@@ -105,6 +128,6 @@ export default {
         ? compare(arm[1], rival[1], { lower: 'a clear gain', higher: 'a clear loss', same })
         : same;
     }
-    return `With ${whole(made.labels)} labels, a random start misread ${percent(random[1].error)} in the middle of three runs. Plain autoencoders gave ${percent(plain[1].error)}: ${against(plain, random)}. Denoising gave ${percent(denoising[1].error)}: ${against(denoising, random)} against the random start, and ${against(denoising, plain)} against the plain.`;
+    return `With ${labelsOf(runs, made)} labels, a random start misread ${percent(random[1].error)} in the middle of three runs. Plain autoencoders gave ${percent(plain[1].error)}: ${against(plain, random)}. Denoising gave ${percent(denoising[1].error)}: ${against(denoising, random)} against the random start, and ${against(denoising, plain)} against the plain.`;
   },
 };

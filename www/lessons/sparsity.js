@@ -1,5 +1,5 @@
 import { liveFilters, WEIGHT_KEY } from '../widgets/filters.js';
-import { fixed, scoreText, smoothnessChange } from '../widgets/format.js';
+import { fixed, scoreText, smoothnessChange, whole } from '../widgets/format.js';
 import { numbers } from '../widgets/inputs.js';
 import { bySize, card, columns, panels, seriesColor, table } from '../widgets/layout.js';
 import { chartCard } from '../widgets/plot.js';
@@ -45,8 +45,8 @@ function histogram({ runs, made }) {
 /** @type {Lesson} */
 export default {
   question: 'With more units than pixels, why not just copy?',
-  text: [
-    'With 800 units for 784 pixels there is no bottleneck, and the autoencoder does just copy. Sparsity forbids that: only a few units may fire for any one digit, so each must stand for something that digits share.',
+  text: ({ side, item }) => [
+    `${side <= 28 ? `With 800 units for ${side ** 2} pixels there is no bottleneck, and the autoencoder does just copy.` : `Your images have ${whole(side ** 2)} pixels, and these codes only 800 units, to keep the runs short. That is still room to copy most of an image.`} Sparsity forbids that: only a few units may fire for any one ${item}, so each must stand for something that ${item}s share.`,
     'The KL penalty pulls each unit’s mean activation towards ρ. The k-sparse rule keeps the k strongest units and zeroes the rest.',
   ],
   formula: ['J + β ∑_j KL ( ρ ‖ ρ*_j )', 'KL = ρ log ρ//ρ* + ( 1 − ρ ) log 1·−·ρ//1·−·ρ*'],
@@ -99,8 +99,7 @@ export default {
         scoreText(run.score),
       ];
     });
-    const caption =
-      'Smoothness is the correlation between neighbouring weights. The error is squared error per image on the test digits.';
+    const caption = `Smoothness is the correlation between neighbouring weights. The error is squared error per image on the test ${state.data.item}s.`;
     return columns(
       histogram(state),
       card(

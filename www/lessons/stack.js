@@ -6,6 +6,7 @@ import { card, columns, keyFigures, note } from '../widgets/layout.js';
 import { mistakeCards } from '../widgets/mistakes.js';
 import { layerFilters, stackDiagram } from '../widgets/stack.js';
 import { preset } from './presets.js';
+import { allTests, needsLabels, upTo } from './wording.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -24,6 +25,7 @@ const frozenScore = ({ history, outline }) =>
 /** @type {Lesson} */
 export default {
   question: 'How do autoencoders become a classifier?',
+  declines: needsLabels,
   text: [
     'Train one denoising autoencoder on the pixels. Freeze it, and train the next on its codes, and so on up. None of this needs a label.',
     'Then put a small classifier, the head, on the top code. Last, unfreeze everything and back-propagate through the whole stack: fine-tuning.',
@@ -49,11 +51,11 @@ export default {
       initial: 'softmax',
     },
   },
-  knobs: ({ settings }) =>
+  knobs: ({ settings, nextData }) =>
     note(
       settings.preset === 'classic'
-        ? 'The thesis’s three sigmoid layers at class size: 256 units each, on 10,000 digits.'
-        : 'The modern way: two ReLU layers, Adam and randomly warped digits, on the same 10,000.',
+        ? `The thesis’s three sigmoid layers at class size: 256 units each, on ${upTo(10_000, nextData)}.`
+        : `The modern way: two ReLU layers, Adam and random warps of the same ${upTo(10_000, nextData)}.`,
     ),
   runs: ({ preset: name, head }) => [{ name, recipe: { ...preset(name), head: HEADS[head] } }],
   keepsRunning: true,
@@ -69,16 +71,18 @@ export default {
     layerFilters(run, preset(made.preset).layers?.length ?? 0),
   ],
 
-  details: ({ runs: [run] }) => [
+  details: ({ runs: [run], data }) => [
     columns(
       stagesCard(run),
-      errorCard([run], { caption: 'On all 10,000 test digits: first the head alone, then fine-tuning.' }),
+      errorCard([run], { caption: `On ${allTests(data)}: first the head alone, then fine-tuning.` }),
     ),
     mistakeCards(run),
-    html`<p><a href=${address('draw', { model: 'stack' })}>Let this network read your handwriting</a>, even while it trains.</p>`,
+    data.fingerprint
+      ? ''
+      : html`<p><a href=${address('draw', { model: 'stack' })}>Let this network read your handwriting</a>, even while it trains.</p>`,
   ],
 
-  conclude({ runs: [run], made }) {
+  conclude({ runs: [run], made, data }) {
     const [before, after] = [frozenScore(run), run.score];
     if (!before || !after) return undefined;
     const effect = compare(after, before, {
@@ -86,6 +90,6 @@ export default {
       higher: 'raised that to',
       same: 'made no clear difference:',
     });
-    return `With ${made.head === 'svm' ? 'a linear SVM' : 'a softmax head'} on frozen features, learnt without labels, ${scoreText(before)} of the test digits were misread. Fine-tuning ${effect} ${scoreText(after)}, or ${whole(after.mistakes ?? 0)} of ${whole(after.examples)}.`;
+    return `With ${made.head === 'svm' ? 'a linear SVM' : 'a softmax head'} on frozen features, learnt without labels, ${scoreText(before)} of the test ${data.item}s were misread. Fine-tuning ${effect} ${scoreText(after)}, or ${whole(after.mistakes ?? 0)} of ${whole(after.examples)}.`;
   },
 };

@@ -72,6 +72,8 @@ function fullSizeCurves() {
 /** @type {Lesson} */
 export default {
   question: 'Does the thesis’s result hold, and can we beat it?',
+  declines: () =>
+    'The thesis’s figures are for MNIST, so this lesson stays on it. The Lab can run the thesis presets on yours.',
   text: [
     'Table 5.1 ranks three models and credits the winner to its pre-training. But the winner is also deeper and wider. The fair test is the same deep network from a random start, which the thesis did not run. We do.',
     'Mind small gaps. On 10,000 test digits an error e of 1.5% has a standard error of 0.12 points, and two such models must differ by about 0.35 to be clearly apart.',

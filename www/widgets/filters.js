@@ -7,7 +7,8 @@ import { filterGrid } from './tiles.js';
 /** @import { Run } from '../engine/run.js' */
 /** @import { Scaling } from '../engine/wasm/simd/sdae.js' */
 
-export const WEIGHT_KEY = html`<span>Weight: low <span class="ramp"></span> high. Click to enlarge.</span>`;
+export const WEIGHT_RAMP = html`Weight: low <span class="ramp"></span> high.`;
+export const WEIGHT_KEY = html`<span>${WEIGHT_RAMP} Click to enlarge.</span>`;
 
 /** @param {Scaling} scaling @param {(scaling: Scaling) => void} set */
 export const scalingChoice = (scaling, set) =>

@@ -81,8 +81,22 @@ export function filterGrid(label, grid) {
   </button>`;
 }
 
-/** Rows of `across` digits, each row with a name. @param {(readonly [name: unknown, tiles: Tiles | undefined])[]} rows @param {number} across */
+/** A tile over each caption. @param {string} label @param {Tiles | undefined} tiles @param {unknown[]} captions @param {number} across @param {string} [testId] */
+export const captionedTiles = (label, tiles, captions, across, testId) =>
+  Array.from({ length: Math.ceil(captions.length / across) }, (_, row) => {
+    const first = row * across;
+    const cells = Array.from(
+      { length: across },
+      (_, column) => html`<span>${captions[first + column]}</span>`,
+    );
+    return html`<div>
+      ${tileGrid(label, { tiles, across, down: 1, first }, testId)}
+      <div class="captions">${cells}</div>
+    </div>`;
+  });
+
+/** Rows of `across` images, each row with a name. @param {(readonly [name: unknown, tiles: Tiles | undefined])[]} rows @param {number} across */
 export const strips = (rows, across) =>
   html`<div class="strips">
-    ${rows.map(([name, tiles]) => html`<span>${name}</span>${tileGrid('A row of digits', { tiles, across, down: 1 })}`)}
+    ${rows.map(([name, tiles]) => html`<span>${name}</span>${tileGrid('A row of images', { tiles, across, down: 1 })}`)}
   </div>`;

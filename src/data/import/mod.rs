@@ -13,6 +13,7 @@ use tsify::Tsify;
 use super::{Images, MAX_IMAGES, MAX_PIXELS, OwnData, SIDES, idx};
 use labels::Labels;
 
+const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: usize = 1_000_000_000;
 
 /// Settles what the files leave open.
@@ -125,6 +126,11 @@ impl Importer {
         if self.files.iter().map(|(_, bytes)| bytes.len()).sum::<usize>() + bytes.len() > MAX_FILE_BYTES {
             return refuse(format!(
                 "{name} passes the limit of 1 GB of files in all: gzip it, or use fewer rows"
+            ));
+        }
+        if self.files.len() == MAX_FILES {
+            return refuse(format!(
+                "there are more than {MAX_FILES} files: give IDX or CSV files, not pictures"
             ));
         }
         let place = self.files.partition_point(|(other, _)| other.as_str() <= name);

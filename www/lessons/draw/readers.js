@@ -22,7 +22,8 @@ export function readers() {
   const trained = [...visited].flatMap(([id, { title, runs }]) =>
     runs
       .filter(
-        ({ outline, hasStarted, error }) => hasStarted && !error && outline?.images && outline.classes === 10,
+        ({ outline, recipe, hasStarted, error }) =>
+          hasStarted && !error && recipe?.data?.set === 'mnist' && outline?.classes === 10,
       )
       .filter((run) => taskOf(run) === 'classify')
       .map((run, index) => ({

@@ -1,6 +1,6 @@
 // Every field of a recipe, and how to reach one by its path. docs/recipes.md says what they mean.
 
-/** A number, a yes or no, a list, or one of some words. @typedef {'number' | 'flag' | 'list' | string[]} Kind */
+/** A number, a yes or no, a list, any text, or one of some words. @typedef {'number' | 'flag' | 'list' | 'text' | string[]} Kind */
 /** @typedef {Record<string, Kind>} Fields */
 
 /** Well over the engine's limit, so that the form can show that refusal and undo it. */
@@ -21,7 +21,9 @@ const CORRUPTION = under('corruption', {
 
 /** @type {Fields} */
 export const DATA = {
-  set: ['mnist', 'points'],
+  set: ['mnist', 'points', 'own'],
+  fingerprint: 'text',
+  class_names: 'list',
   ...numbers('train', 'validation', 'labels', 'divisor'),
   classes: 'list',
   pretrain_classes: 'list',

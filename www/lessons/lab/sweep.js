@@ -1,16 +1,17 @@
 // One recipe run at several values of one setting, and judged on validation data.
 import { html } from 'lit/html.js';
+import { MNIST } from '../../engine/fingerprint.js';
 import { errorCard } from '../../widgets/curves.js';
-import { compare, scoreText } from '../../widgets/format.js';
+import { compare, scoreText, whole } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { card, note, seriesColor, swatch, table } from '../../widgets/layout.js';
 import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under, withValue } from './fields.js';
 
 /** @import { LessonState, Settings } from '../../app/lesson.js' */
+/** @import { Subject } from '../../engine/fingerprint.js' */
 /** @import { Run } from '../../engine/run.js' */
 
 const MAX_VALUES = 10;
-const [MNIST, HELD_OUT] = [60_000, 10_000];
 
 /** The numeric settings that this recipe has a place for. @param {any} recipe */
 function sweepable(recipe) {
@@ -25,21 +26,25 @@ function sweepable(recipe) {
   return groups.flatMap(Object.entries).flatMap(([path, kind]) => (kind === 'number' ? [path] : []));
 }
 
-/** A recipe without validation examples is given the last of MNIST that it can spare. @param {any} recipe */
-function withValidation(recipe) {
+/** @param {Subject} subject */
+const heldOut = ({ images }) => Math.min(10_000, Math.ceil(images / 6));
+
+/** A recipe without validation examples is given the last images that it can spare. @param {any} recipe @param {Subject} subject */
+function withValidation(recipe, subject) {
+  const [{ images }, validation] = [subject, heldOut(subject)];
   const { data } = recipe;
   if (data?.validation || data?.set === 'points') return recipe;
   return {
     ...recipe,
-    data: { ...data, train: Math.min(data?.train ?? MNIST, MNIST - HELD_OUT), validation: HELD_OUT },
+    data: { ...data, train: Math.min(data?.train ?? images, images - validation), validation },
   };
 }
 
 /** @param {string} values */
 const split = (values) => [...new Set(values.split(/[\s,;]+/).filter(Boolean))];
 
-/** The runs of the sweep, or none if there is no sweep. @param {Settings} settings */
-export function sweepRuns({ recipe: text, sweep, values }) {
+/** The runs of the sweep, or none if there is no sweep. @param {Settings} settings @param {Subject} [subject] */
+export function sweepRuns({ recipe: text, sweep, values }, subject = MNIST) {
   const recipe = parseRecipe(text);
   if (!recipe || !sweepable(recipe).includes(sweep)) return [];
   return split(values)
@@ -47,7 +52,11 @@ export function sweepRuns({ recipe: text, sweep, values }) {
     .map((value) => ({
       name: `${sweep} = ${value}`,
       recipe: JSON.stringify(
-        withValue(withValidation(recipe), sweep, Number.isFinite(Number(value)) ? Number(value) : value),
+        withValue(
+          withValidation(recipe, subject),
+          sweep,
+          Number.isFinite(Number(value)) ? Number(value) : value,
+        ),
       ),
     }));
 }
@@ -71,7 +80,7 @@ export function sweepForm(state) {
       <input type="text" placeholder="0.03, 0.1, 0.3" .value=${values} @change=${(/** @type {Event} */ event) => state.set({ values: fieldValue(event) })} />
     </label>
     ${isIdle ? html`<p class="notice">${problem}; until then Train runs the recipe once.</p>` : ''}
-    ${note(`Judged on validation examples. If the recipe has none, 10,000 digits are held out.${excess}`)}
+    ${note(`Judged on validation examples. If the recipe has none, ${whole(heldOut(state.nextData))} ${state.nextData.item}s are held out.${excess}`)}
   </details>`;
 }
 

@@ -1,0 +1,59 @@
+// Files that are being looked at, and have not been chosen for training yet.
+import { changed } from '../../engine/changes.js';
+import { Host } from '../../engine/host.js';
+
+/** @import { OwnSet } from '../../engine/own-data.js' */
+/** @import { ImportOptions, Question } from '../../engine/wasm/simd/sdae.js' */
+/**
+ * @typedef {object} Draft
+ * @property {File[]} files
+ * @property {ImportOptions} options
+ * @property {Question[]} questions those asked so far, which stay so that an answer can be changed
+ * @property {Host} [reader] while it is being read
+ * @property {OwnSet} [set]
+ * @property {string} [problem]
+ */
+
+/** @type {Draft | undefined} */
+export let draft;
+
+/** @param {File[]} files */
+function nameOf(files) {
+  const [largest] = [...files].sort((a, b) => b.size - a.size);
+  return largest.webkitRelativePath.split('/')[0] || largest.name;
+}
+
+export function dropDraft() {
+  draft?.reader?.end();
+  draft = undefined;
+  changed();
+}
+
+/** A worker of its own keeps training and the page responsive, and gives its memory back when it ends.
+ * @param {Draft} next */
+async function read(next) {
+  dropDraft();
+  const reader = new Host();
+  draft = Object.assign(next, { reader, problem: undefined });
+  try {
+    const found = await reader.call('importFiles', next.files, next.options);
+    next.set = 'question' in found ? undefined : { name: nameOf(next.files), ...found };
+    if ('question' in found) {
+      next.questions = [
+        ...next.questions.filter(({ option }) => option !== found.question.option),
+        found.question,
+      ];
+    }
+  } catch (error) {
+    [next.set, next.problem] = [undefined, /** @type {Error} */ (error).message];
+  }
+  reader.end();
+  next.reader = undefined;
+  changed();
+}
+
+/** @param {File[]} files */
+export const readFiles = (files) => files.length > 0 && read({ files, options: {}, questions: [] });
+
+/** @param {ImportOptions} changes */
+export const reread = (changes) => draft && read({ ...draft, options: { ...draft.options, ...changes } });

@@ -1,0 +1,17 @@
+// Phrases that depend on which images a lesson is on.
+import { whole } from '../widgets/format.js';
+
+/** @import { Subject } from '../engine/fingerprint.js' */
+
+/** @param {Subject} data */
+export const anItem = ({ item }) => (item === 'digit' ? 'a digit' : 'an image');
+
+/** @param {Subject} data */
+export const allTests = ({ fingerprint }) => (fingerprint ? 'all the test images' : 'all 10,000 test digits');
+
+/** As many as there are, up to `count`. @param {number} count @param {Subject} data */
+export const upTo = (count, { images, item }) => `${whole(Math.min(count, images))} ${item}s`;
+
+/** For a lesson's `declines`. @param {Subject} data */
+export const needsLabels = ({ classes }) =>
+  classes < 2 ? 'This lesson needs labels of two classes or more, so it shows MNIST.' : undefined;
