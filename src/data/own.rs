@@ -81,10 +81,10 @@ impl OwnData {
 /// and that keeps copies of one image together.
 fn by_class(rows: Vec<Row>) -> Vec<Vec<Row>> {
     let mut keyed: Vec<_> =
-        rows.into_iter().map(|(class, image)| (class, xxh64(image, SEED), image)).collect();
+        rows.into_iter().map(|(class, image)| (u64::from(class), xxh64(image, SEED), image)).collect();
     keyed.sort_unstable();
     let classes = keyed.chunk_by(|a, b| a.0 == b.0);
-    classes.map(|rows| rows.iter().map(|&(class, _, image)| (class, image)).collect()).collect()
+    classes.map(|rows| rows.iter().map(|&(class, _, image)| (class as u8, image)).collect()).collect()
 }
 
 /// Spreads each class evenly from the start to the end.
@@ -92,10 +92,10 @@ fn interleaved(side: usize, classes: &[Vec<Row>]) -> Images {
     let mut keyed = Vec::new();
     for rows in classes {
         let place = |rank: u64| (rank << 32) / rows.len() as u64;
-        keyed.extend((0..).zip(rows).map(|(rank, &(class, image))| (place(rank), class, image)));
+        keyed.extend((0..).zip(rows).map(|(rank, &(class, image))| (place(rank), u64::from(class), image)));
     }
     keyed.sort_unstable();
     let mut pixels = Vec::with_capacity(keyed.len() * side * side);
     keyed.iter().for_each(|(_, _, image)| pixels.extend_from_slice(image));
-    Images { side, pixels, labels: keyed.iter().map(|&(_, class, _)| class).collect() }
+    Images { side, pixels, labels: keyed.iter().map(|&(_, class, _)| class as u8).collect() }
 }

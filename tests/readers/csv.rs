@@ -92,7 +92,7 @@ fn a_doubt_is_a_question_that_its_option_settles() {
     (0..120).for_each(|index| all[index].1[24] = index as u8 % 4);
     assert_refused(
         one(&label_first(&all)),
-        "column 1 or column 26: set the option label to first or last or none",
+        "column 1 or column 26, which start \"0, 1, 2, 0, 1\" and \"0, 1, 2, 3, 0\": set the option label to first or last or none",
     );
     for label in ["first", "1"] {
         assert_eq!(with_label(&label_first(&all), label).unwrap().data.fingerprint, own(&all).fingerprint);

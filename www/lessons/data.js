@@ -39,9 +39,9 @@ function status({ settings }) {
       ? ['failed', 'Not read', draft.problem ? '' : 'there is a question below']
       : [
           ownData.isListed ? 'ready' : 'loading',
-          draft ? 'Read' : 'Ready',
+          draft ? 'Preview' : 'Ready',
           draft
-            ? 'check the pictures, then use it'
+            ? 'check that the pictures and labels look right'
             : `the lessons are on ${ownData.sets.get(settings.data)?.name ?? (settings.data ? 'data that is not here' : 'MNIST')}`,
         ];
   return html`<div class="status" data-testid="status" data-state=${state}>

@@ -93,12 +93,13 @@ function confusionCard(mistakes, classes) {
 /** @param {Run} run */
 export function mistakeCards(run) {
   const classes = classesOf(run);
-  const across = isShort(classes) ? bySize(6, 8) : bySize(4, 6);
+  const areLetters = classes.every(({ name }) => name.length === 1);
+  const across = areLetters ? bySize(6, 8) : bySize(4, 6);
   const mistakes = run.peek('mistakes', [ROWS * across]);
   const nameOf = (/** @type {number} */ wanted) => classes.find(({ label }) => label === wanted)?.name;
   const captions = Array.from({ length: ROWS * across }, (_, index) => {
     const one = mistakes?.worst[index];
-    const gap = isShort(classes) ? ' ' : html`<br />`;
+    const gap = areLetters ? ' ' : html`<br />`;
     return one ? html`${nameOf(one.label)}${gap}→ <b>${nameOf(one.answer)}</b>` : '';
   });
   return columns(

@@ -55,6 +55,10 @@ impl<'a> Column<'a> {
         self.text.lines()
     }
 
+    fn sample(&self) -> String {
+        format!("\"{:.40}\"", self.cells().take(5).collect::<Vec<_>>().join(", "))
+    }
+
     fn is_named_index(&self) -> bool {
         self.name.is_some_and(|name| INDEX_NAMES.contains(&name.to_lowercase().as_str()))
     }
@@ -209,7 +213,9 @@ pub(super) fn roles<'a>(
                 ));
             }
             let doubt = format!(
-                "{file} has one column more than its images need, and it is not clear whether the labels are in {first} or {last}"
+                "{file} has one column more than its images need, and it is not clear whether the labels are in {first} or {last}, which start {} and {}",
+                first.sample(),
+                last.sample()
             );
             return ask(doubt, "label", &["first", "last", "none"]);
         };

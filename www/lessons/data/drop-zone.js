@@ -24,7 +24,11 @@ export function dropZone(take) {
       event.preventDefault();
       zone()?.classList.toggle('over', type === 'dragover');
       if (type === 'drop')
-        take((await Promise.all([...(/** @type {DragEvent} */ (event).dataTransfer?.items ?? [])].map(filesOf))).flat());
+        take(
+          (
+            await Promise.all([.../** @type {DragEvent} */ (event.dataTransfer?.items ?? [])].map(filesOf))
+          ).flat(),
+        );
     });
   }
   /** @param {Event} event */
