@@ -45,7 +45,9 @@ function draw() {
   shownAddress = wanted;
   // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
   clearTimeout(addressTimer);
-  addressTimer = setTimeout(() => history.replaceState(null, '', wanted), 120);
+  // Back changes the address a moment before it says so.
+  const { hash } = location;
+  addressTimer = setTimeout(() => hash === location.hash && history.replaceState(null, '', wanted), 120);
 }
 
 /** @param {Route | undefined} active */
