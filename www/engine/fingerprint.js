@@ -24,7 +24,7 @@ export function subjectOf(fingerprint) {
 
 /** @param {Subject} subject */
 export const describeData = ({ side, classes, images }) =>
-  `${images.toLocaleString('en')} training images of ${side} × ${side}, ${classes ? `in ${classes} ${classes > 1 ? 'classes' : 'class'}` : 'without labels'}`;
+  `${images.toLocaleString('en')} training images of ${side}\u00a0×\u00a0${side}, ${classes ? `in ${classes} ${classes > 1 ? 'classes' : 'class'}` : 'without labels'}`;
 
 /** The object in a recipe's text, if its `data` can be read. The engine judges the rest. @param {string} text */
 function parse(text) {
