@@ -39,6 +39,10 @@ fn every_dressing_gives_the_data_set_of_the_idx_files() {
         ("headed", headed.clone()),
         ("headed, label last", format!("{names},Class\n{last}")),
         ("numbered header", format!("{},25\n{last}", header(""))),
+        (
+            "columns reversed",
+            headed.lines().map(|line| line.rsplit(',').collect::<Vec<_>>().join(",") + "\n").collect(),
+        ),
         ("index", indexed.clone()),
         (
             "index, label last",
@@ -131,6 +135,7 @@ fn a_bad_row_is_refused_by_its_line() {
         (format!("1,0,-3{zeros}"), "line 9, column 3: \"-3\""),
         (format!("1,0{zeros},oops"), "line 9, column 26: \"oops\""),
         (format!("1,0,300{zeros}"), "300 (line 9, column 3)"),
+        (format!("#REF!,0,0{zeros}"), "line 9: the label in column 1 is \"#REF!\""),
         (format!("NA,0,0{zeros}"), "line 9: the label in column 1 is missing"),
         (format!(",0,0{zeros}"), "line 9: the label in column 1 is missing"),
     ] {
@@ -139,6 +144,16 @@ fn a_bad_row_is_refused_by_its_line() {
         assert_refused(one(&text.replace('\n', "\r\n")), words);
     }
     assert_refused(one(&csv(&all, |_, _, pixels| format!("{pixels},{pixels},{pixels}"))), "75 cells");
-    let shuffled = header("p").replace("p2,", "p20,");
-    assert_refused(one(&format!("label,{shuffled}\n{}", label_first(&all))), "\"p20\" comes before \"p3\"");
+}
+
+#[test]
+fn a_misspelt_class_is_pointed_out() {
+    let name = |row: usize| match row {
+        7 => "sea  lion.",
+        8 | 10 => "Cat",
+        9 => "sea\u{a0}lion",
+        _ => ["cat", "sea lion"][row % 2],
+    };
+    let found = one(&csv(&rows(60, 5, 2, 1), |row, _, pixels| format!("{},{pixels}", name(row)))).unwrap();
+    assert!(found.notes.last().unwrap().ends_with("case: Cat, cat, sea lion.."), "{:?}", found.notes);
 }

@@ -42,8 +42,9 @@ impl<'a> Column<'a> {
             Err(_) => "is not UTF-8 text: save the file as CSV in UTF-8",
             Ok(text) if text.len() > MAX_CELL_BYTES => "is longer than 200 bytes",
             Ok(text) => {
-                self.text
-                    .extend(text.trim().chars().map(|letter| if letter.is_control() { ' ' } else { letter }));
+                let words =
+                    text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+                self.text.push_str(&words.collect::<Vec<_>>().join(" "));
                 self.text.push('\n');
                 return Ok(());
             }
@@ -94,13 +95,19 @@ impl<'a> Column<'a> {
     }
 
     pub fn labels(&self, file: &str, lines: &[u64]) -> Result<Labels> {
-        let is_missing = |cell: &str| MISSING.contains(&cell.to_lowercase().as_str());
-        // Among words, "none" or "-" may well be a class.
-        let is_numeric = self.cells().all(|cell| whole(cell).is_some() || is_missing(cell));
+        let is_missing = |cell: &str| cell.is_empty() || MISSING.contains(&cell.to_lowercase().as_str());
+        let words = self.cells().filter(|cell| whole(cell).is_none() && !is_missing(cell)).count();
+        // A few words among numbers are slips. Among words, "none" or "-" may well be a class.
+        let is_numeric = 20 * words < lines.len();
         let mut labels = Labels::default();
         for (cell, line) in self.cells().zip(lines) {
             if cell.is_empty() || (is_numeric && whole(cell).is_none()) {
-                return refuse(format!("{file}, line {line}: the label in {self} is missing"));
+                let problem = if is_missing(cell) {
+                    "missing".into()
+                } else {
+                    format!("\"{cell}\", and the others are whole numbers")
+                };
+                return refuse(format!("{file}, line {line}: the label in {self} is {problem}"));
             }
             labels.push(file, cell)?;
         }
@@ -226,14 +233,10 @@ pub(super) fn roles<'a>(
     Ok(Roles { label, ignored })
 }
 
-/// Sorting by name puts `pixel10` before `pixel2`, which would scramble every image.
-pub(super) fn check_order(file: &str, names: Option<&[String]>, pixels: &[usize]) -> Result<()> {
-    let Some(names) = names else { return Ok(()) };
-    let place =
-        |index: usize| names[index].trim_start_matches(|c: char| !c.is_ascii_digit()).parse::<u32>().ok();
-    let is_backwards = |pair: &&[usize]| place(pair[0]).zip(place(pair[1])).is_some_and(|(a, b)| a > b);
-    pixels.windows(2).find(is_backwards).map_or(Ok(()), |pair| {
-        let (a, b) = (&names[pair[0]], &names[pair[1]]);
-        refuse(format!("{file}: the pixel columns are out of order: \"{a:.40}\" comes before \"{b:.40}\""))
-    })
+/// Follows the numbers in the header, if every pixel has its own: sorting by name puts `pixel10` before `pixel2`.
+pub(super) fn in_order(pixels: Vec<usize>, names: Option<&[String]>) -> Vec<usize> {
+    let place = |index: usize| names?[index].trim_start_matches(|c: char| !c.is_ascii_digit()).parse().ok();
+    let mut by_place = BTreeMap::<u32, usize>::new();
+    by_place.extend(pixels.iter().filter_map(|&index| Some((place(index)?, index))));
+    if by_place.len() == pixels.len() { by_place.into_values().collect() } else { pixels }
 }

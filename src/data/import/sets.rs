@@ -46,7 +46,25 @@ pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<
     } else {
         format!("Training on {}, and testing on {}.", files(&train), files(&test))
     });
+    notes.extend(misspellings(&data));
     Ok(Imported { data, first, notes })
+}
+
+/// `A` and `a` can be two classes, so names are never merged, only pointed out.
+fn misspellings(data: &OwnData) -> Option<String> {
+    let (names, mut counts) = (&data.class_names, [0; MAX_CLASSES]);
+    data.train.labels().chain(data.test.labels()).for_each(|label| counts[usize::from(label)] += 1);
+    let has_twin = |name: &str| {
+        name.len() > 1 && names.iter().filter(|other| other.eq_ignore_ascii_case(name)).count() > 1
+    };
+    let odd: Vec<&str> = names
+        .iter()
+        .zip(counts)
+        .filter(|&(name, count)| count == 1 || has_twin(name))
+        .map(|(name, _)| name.as_str())
+        .collect();
+    let why = "Check the spelling of these classes, which have one image only or differ only in case";
+    (!odd.is_empty()).then(|| format!("{why}: {}.", odd.join(", ")))
 }
 
 fn rows<'a>(parts: &[&'a Part], names: &[String]) -> Vec<Row<'a>> {

@@ -199,13 +199,13 @@ impl Layout {
                 row[column.index] = scale.byte(file, cell.as_bytes(), line, column.index)?;
             }
         }
-        let kept: Vec<usize> = (0..width).filter(|&index| !roles.takes(index)).collect();
-        columns::check_order(file, names, &kept)?;
+        let kept = columns::in_order((0..width).filter(|&index| !roles.takes(index)).collect(), names);
         let runs: Vec<&[usize]> = kept.chunk_by(|a, b| a + 1 == *b).collect();
         let mut end = 0;
         for start in (0..cells.len()).step_by(width) {
+            row.copy_from_slice(&cells[start..][..width]);
             for run in &runs {
-                cells.copy_within(start + run[0]..start + run[0] + run.len(), end);
+                cells[end..][..run.len()].copy_from_slice(&row[run[0]..][..run.len()]);
                 end += run.len();
             }
         }
