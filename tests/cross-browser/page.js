@@ -106,7 +106,9 @@ test(`${name} on a plain static host reopens a run after a reload, which is isol
   await press('step');
   await soon('saved', until.elementLocated(By.xpath("//button[normalize-space()='Export']")));
   await soon('controlled', () => browser.executeScript('return Boolean(navigator.serviceWorker.controller)'));
-  await browser.navigate().refresh();
+  // WebDriver's own refresh bypasses the service worker in Firefox, as Shift-reload does.
+  await browser.executeScript('window.isOld = true; setTimeout(() => location.reload())');
+  await soon('reloaded', () => browser.executeScript('return !window.isOld').catch(() => false));
   await reach('paused');
   assert.equal(await isIsolated(), true);
   await learns();
