@@ -10,7 +10,7 @@ import { chromium, firefox, webkit } from '../../scripts/browsers.js';
 import { fromRoot } from '../../scripts/shell.js';
 import { StaticHost } from '../../scripts/static-host.js';
 
-const TIMEOUT_MS = 120_000;
+const TIMEOUT_MS = 60_000;
 const RECIPE = {
   data: { train: 2000 },
   layers: [{ units: 64 }],
@@ -39,12 +39,16 @@ const part = (id) => browser.wait(until.elementLocated(By.css(`[data-testid=${id
 async function reach(state) {
   const read = () =>
     browser.executeScript("return { ...document.querySelector('[data-testid=status]')?.dataset }");
-  await browser.wait(
-    async () => [state, 'failed'].includes((await read()).state),
-    TIMEOUT_MS,
-    `never ${state}`,
+  // The assertion says more than a time-out would.
+  await browser
+    .wait(async () => [state, 'failed'].includes((await read()).state), TIMEOUT_MS)
+    .catch(() => {});
+  const { state: reached } = await read();
+  if (reached === state) return;
+  const text = await browser.executeScript(
+    "return (document.querySelector('.stage') ?? document.body).innerText.slice(0, 300)",
   );
-  assert.equal((await read()).state, state, await (await part('status')).getText());
+  assert.fail(`${await browser.getCurrentUrl()} is ${reached}, not ${state}: ${text}`);
 }
 
 const lab = (seed) => `#/lab?recipe=${encodeURIComponent(JSON.stringify({ ...RECIPE, seed }))}`;

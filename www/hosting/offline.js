@@ -17,20 +17,23 @@ async function start() {
 
   const { serviceWorker } = navigator;
   serviceWorker.onmessage = sayUnavailable;
-  serviceWorker.oncontrollerchange = () => report([...used]);
   fetchedChannel().onmessage = ({ data }) => report([data]);
   new PerformanceObserver((list) => report(list.getEntries().map(({ name }) => name))).observe({
     type: 'resource',
     buffered: true,
   });
 
-  registration = await serviceWorker.register('./sw.js');
-  report([...used]);
+  /** Firefox can lose a message that is sent on `controllerchange`. @param {ServiceWorker | null} worker */
+  const watch = (worker) =>
+    worker?.addEventListener('statechange', () => {
+      if (worker.state === 'activated') report([...used]);
+      if (worker.state === 'redundant' && !registration?.active) sayUnavailable();
+    });
 
-  const { installing } = registration;
-  installing?.addEventListener('statechange', () => {
-    if (installing.state === 'redundant' && !registration.active) sayUnavailable();
-  });
+  registration = await serviceWorker.register('./sw.js');
+  registration.onupdatefound = () => watch(registration?.installing ?? null);
+  watch(registration.installing ?? registration.waiting ?? registration.active);
+  report([...used]);
 }
 
 // Plain http://, some private windows and some frames have no service worker.
