@@ -109,12 +109,16 @@ function fetchAsset(options) {
 }
 
 /** Puts a file in the cache unless it is there. @param {ExtendableEvent} event @param {string} path @param {RequestCache} cache */
-async function keep(event, path, cache) {
+function keep(event, path, cache) {
   const request = new Request(scope + path, { cache });
-  await handled.get(request.url)?.catch(() => {});
-  if (await caches.match(request, { cacheName, ignoreVary: true })) return;
-  await fetchAsset({ event, request }).catch(() => {});
-  await handled.get(request.url);
+  async function fill() {
+    if (await caches.match(request, { cacheName, ignoreVary: true })) return;
+    const [response, stored] = assets.handleAll({ event, request });
+    await Promise.all([response.catch(() => {}), stored]);
+  }
+  const done = Promise.resolve(handled.get(request.url)).then(fill, fill);
+  handled.set(request.url, done);
+  return done;
 }
 
 async function keptPaths() {
