@@ -107,7 +107,8 @@ export async function carryOut(host, job, { signal, onData, onProgress, findChec
   const { threads: wanted = host.cores } = job;
   if (!Number.isInteger(wanted) || wanted < 1)
     throw new Error(`threads must be a whole number from 1, not ${wanted}`);
-  const { outline, summary, sets } = await prepare(host, job);
+  // The helper threads start while the data loads.
+  const [{ outline, summary, sets }] = await Promise.all([prepare(host, job), host.useThreads(wanted)]);
   const [images, test] = sets;
   /** @type {Run | undefined} */
   let run;

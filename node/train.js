@@ -7,9 +7,9 @@ import { host } from './engine.js';
 export { summarise } from '../api/training.js';
 
 /**
- * Carries a recipe out to its end, or until it diverges. The recorded times are for one thread.
+ * Carries a recipe out to its end, or until it diverges.
  * @param {string} recipe JSON
  * @param {Pick<Job, 'seed' | 'from'> & Pick<Hooks, 'onProgress'>} [options]
  */
 export const train = (recipe, { onProgress, ...job } = {}) =>
-  carryOut(host, { ...job, recipe, threads: 1 }, { onProgress });
+  carryOut(host, { ...job, recipe }, { onProgress });

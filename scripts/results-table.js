@@ -1,6 +1,6 @@
 // The table in docs/results.md.
 
-/** @typedef {{ test_errors: number, test_images: number, best_epoch: number, stopped_epoch: number, cpu_seconds: number }} Outcome */
+/** @typedef {{ test_errors: number, test_images: number, best_epoch: number, stopped_epoch: number, seconds: number }} Outcome */
 
 /** The rows in order, each with what the thesis published and what the tutorial that it ran did. */
 const PUBLISHED = {
@@ -24,7 +24,7 @@ export function resultsTable(results) {
     if (!runs) return [];
     const [{ test_images, best_epoch, stopped_epoch }] = runs;
     const errors = runs.map((run) => run.test_errors);
-    const seconds = mean(runs.map((run) => run.cpu_seconds));
+    const seconds = mean(runs.map((run) => run.seconds));
     const cells = [
       `\`${name}\``,
       `**${((100 * mean(errors)) / test_images).toFixed(3)}%**`,
@@ -35,15 +35,7 @@ export function resultsTable(results) {
     ];
     return [cells.map(String)];
   });
-  const heading = [
-    'preset',
-    'test error',
-    'thesis',
-    'tutorial',
-    'mistakes, by seed',
-    'last epoch',
-    'CPU time',
-  ];
+  const heading = ['preset', 'test error', 'thesis', 'tutorial', 'mistakes, by seed', 'last epoch', 'time'];
   // Aligned as the formatter aligns it.
   const widths = heading.map((title, column) =>
     Math.max(title.length, ...rows.map((row) => row[column].length)),

@@ -14,7 +14,6 @@ const rounded = (value) => (value === undefined ? null : Number(value.toPrecisio
 
 /** @param {string} name @param {number} seed */
 async function runOnce(name, seed) {
-  const before = process.cpuUsage();
   let said = '';
   const outcome = await train(readPreset(name), {
     seed,
@@ -25,8 +24,7 @@ async function runOnce(name, seed) {
     },
   });
   if (outcome.progress.failure) fail(`${name}: ${outcome.progress.failure}`);
-  const { user, system } = process.cpuUsage(before);
-  const { test_images, best_epoch, stopped_epoch, seconds, build, recipe } = summarise(outcome);
+  const { test_images, best_epoch, stopped_epoch, seconds, build, threads, recipe } = summarise(outcome);
   const { measurements, losses } = outcome.history;
   const run = {
     seed,
@@ -35,7 +33,6 @@ async function runOnce(name, seed) {
     best_epoch,
     stopped_epoch,
     seconds: rounded(seconds),
-    cpu_seconds: rounded((user + system) / 1e6),
     errors: measurements.map((at) => [
       at.stage,
       at.epoch,
@@ -44,21 +41,21 @@ async function runOnce(name, seed) {
     ]),
     losses: losses.map((at) => [at.stage, rounded(at.epoch), rounded(at.loss)]),
   };
-  return { run, build, recipe };
+  return { run, build, threads, recipe };
 }
 
 /** @param {string} name @param {number[]} seeds */
 export async function reproduce(name, seeds) {
   const outcomes = [];
   for (const seed of seeds) outcomes.push(await runOnce(name, seed));
-  const [{ build, recipe }] = outcomes;
+  const [{ build, threads, recipe }] = outcomes;
   const entry = {
-    machine: `${cpus()[0].model}, one core, Node ${process.versions.node}, ${build} build`,
+    machine: `${cpus()[0].model}, Node ${process.versions.node}, ${build} build`,
+    threads,
     recipe,
     columns: { errors: ['stage', 'epoch', 'validation', 'test'], losses: ['stage', 'epoch', 'loss'] },
     runs: outcomes.map(({ run }) => run),
   };
-  // Read only now, so that presets can run side by side in separate processes.
   const results = { ...JSON.parse(readFileSync(FILE, 'utf8')), [name]: entry };
   const lines = Object.keys(results)
     .sort()

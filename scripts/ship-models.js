@@ -1,18 +1,22 @@
-// Trains the models that the page ships, into www/models/. Usage: node scripts/ship-models.js [reader] [plain] [denoiser]
+// Trains the models that the page ships, into www/models/, and the filters that the landing view opens on.
+// Usage: node scripts/ship-models.js [reader] [plain] [denoiser]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readPreset } from '../node/presets.js';
 import { summarise, train } from '../node/train.js';
+import { varyTop } from '../www/lessons/vary.js';
 import { fail, fromRoot, main } from './shell.js';
 
-/** The `filters` preset with this share of its input masked. @param {number} level */
-function filters(level) {
-  const recipe = JSON.parse(readPreset('filters'));
-  recipe.layers[0].corruption.level = level;
-  return JSON.stringify(recipe);
+/** @type {Record<string, number>} */
+const MASKED_PERCENT = { plain: 0, denoiser: 20 };
+
+/** @param {string} name */
+function filters(name) {
+  const corruption = { kind: /** @type {const} */ ('mask'), level: MASKED_PERCENT[name] / 100 };
+  return JSON.stringify(varyTop(JSON.parse(readPreset('filters')), { corruption }));
 }
 
 /** @type {Record<string, string>} */
-const RECIPES = { reader: readPreset('reader'), plain: filters(0), denoiser: filters(0.2) };
+const RECIPES = { reader: readPreset('reader'), plain: filters('plain'), denoiser: filters('denoiser') };
 
 await main(async () => {
   const names = process.argv[2] ? process.argv.slice(2) : Object.keys(RECIPES);
@@ -31,6 +35,10 @@ await main(async () => {
       : { [name]: model };
     for (const [file, part] of Object.entries(files)) {
       writeFileSync(fromRoot('www/models', `${file}.safetensors`), part.save(true));
+    }
+    for (const scaling of name in MASKED_PERCENT ? /** @type {const} */ (['min-max', 'unit-norm']) : []) {
+      const file = fromRoot(`www/results/filters-${MASKED_PERCENT[name]}-${scaling}.bin`);
+      writeFileSync(file, model.filters(1, 100, scaling).tiles.pixels);
     }
   }
 });

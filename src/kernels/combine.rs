@@ -2,7 +2,7 @@
 //! to memory.
 
 use super::factor::{Entry, Factor};
-use super::lanes::{LANES, Lanes, TILE, madd};
+use super::lanes::{LANES, Lanes, ROW_TILE, TILE, madd};
 use super::panels::{Panels, Strip, VECTORS, WIDTH};
 use super::threads::share_chunks;
 use super::{MEMORY_COST, ZeroRows};
@@ -28,7 +28,7 @@ pub(super) fn combine<const N: usize>(
             unsafe {
                 match tile.rows {
                     rows if tile.is_sparse => {
-                        (0..rows).for_each(|row| job.rows::<1, VECTORS, 1>(first + row, tile.row(row)));
+                        (0..rows).for_each(|row| job.rows::<1, ROW_TILE, 1>(first + row, tile.row(row)));
                     }
                     ..=2 => job.rows::<2, 4, TILE>(first, tile.columns()),
                     3..=4 => job.rows::<4, 2, TILE>(first, tile.columns()),

@@ -41,6 +41,13 @@ impl Governor {
         }
     }
 
+    /// A new limit starts the search again.
+    pub fn allow(&mut self, limit: usize) {
+        if limit != self.limit {
+            *self = Self::new(limit);
+        }
+    }
+
     pub fn threads(&self) -> usize {
         self.trial.unwrap_or(self.chosen)
     }

@@ -1,13 +1,16 @@
-//! The portable vector type, and the two things in which the builds differ.
+//! The portable vector type, and all in which the builds differ.
 
 /// Four floats: one register in wasm, SSE and NEON.
 pub type Lanes = wide::f32x4;
 
 pub(super) const LANES: usize = 4;
-/// Rows of a register tile, which is two vectors wide. Twelve running sums keep the multiply-add units busy and
-/// just fit V8's registers. Without a fused multiply-add each product needs one more, and then they do not.
-pub(super) const TILE: usize =
-    if cfg!(all(target_arch = "wasm32", not(target_feature = "relaxed-simd"))) { 4 } else { 6 };
+
+/// The register tiles: `TILE` rows by two vectors for dense rows, and `ROW_TILE` vectors of one sparse row. The
+/// larger ones keep the multiply-add units busy, and just fit V8's registers. They do not fit in the plain
+/// build, where each product needs a register of its own.
+const IS_PLAIN: bool = cfg!(all(target_arch = "wasm32", not(target_feature = "relaxed-simd")));
+pub(super) const TILE: usize = if IS_PLAIN { 4 } else { 6 };
+pub(super) const ROW_TILE: usize = if IS_PLAIN { 4 } else { 8 };
 
 /// a·b + c, with one rounding where the build has relaxed SIMD.
 #[inline(always)]

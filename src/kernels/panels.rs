@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use super::lanes::{LANES, Lanes};
 use super::{Matrix, Rows, reshape, rows_mut, values};
 
-/// Vectors in a strip: as many running sums as hide a multiply-add's latency and still fit V8's registers.
+/// Vectors in a strip: as many running sums as hide a multiply-add's latency.
 pub(super) const VECTORS: usize = 8;
 /// Columns in a panel.
 pub(super) const WIDTH: usize = VECTORS * LANES;

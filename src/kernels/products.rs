@@ -5,10 +5,10 @@ use std::cell::RefCell;
 use super::combine::{combine, revise};
 use super::dots::{self, Chosen};
 use super::factor::{Factor, SPARSE_COST};
-use super::lanes::{LANES, Lanes, load_padded};
+use super::lanes::Lanes;
 use super::panels::{Panels, VECTORS, WIDTH};
 use super::threads::share_chunks;
-use super::{MEMORY_COST, Matrix, Rows, reshape, single, values, values_mut};
+use super::{MEMORY_COST, Matrix, Rows, reshape, single, values};
 
 /// Working memory that grows to the largest product so far, so that a step allocates nothing.
 #[derive(Default)]
@@ -16,8 +16,7 @@ struct Scratch {
     left: Factor,
     right: Panels,
     result: Panels,
-    shares: Vec<Lanes>,
-    steps: Vec<Lanes>,
+    sums: Vec<Lanes>,
 }
 
 thread_local! {
@@ -43,7 +42,7 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
     let (examples, inputs) = (x.nrows(), weights.dim().0);
     assert_eq!(x.ncols(), weights.dim().1);
     if examples == 1 {
-        return for_one_example(x, inputs, out, |x, shares, _| single::dots(x, weights, shares));
+        return for_one_example(x, inputs, out, |x, sums| single::dots(x, weights, sums));
     }
     let needed = needed.map(values).filter(|needed| {
         SPARSE_COST * (needed.iter().filter(|&&value| value != 0.0).count() as f32) < needed.len() as f32
@@ -67,32 +66,20 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
 pub fn descend_single(term: Term, rate: f32, weights: &mut Panels, out: &mut Matrix) {
     let (inputs, outputs) = weights.dim();
     assert_eq!((term.input.dim(), term.delta.dim()), ((1, inputs), (1, outputs)));
-    for_one_example(term.delta, inputs, out, |delta, shares, steps| {
-        steps.clear();
-        steps.extend(values(term.input).chunks(LANES).map(|four| load_padded(four, 0.0) * -rate));
-        single::dots_and_add(delta, weights, shares, steps);
+    for_one_example(term.delta, inputs, out, |delta, sums| {
+        single::dots_and_add(delta, weights, sums, values(term.input), -rate);
     });
 }
 
-fn for_one_example(
-    x: Rows,
-    inputs: usize,
-    out: &mut Matrix,
-    dots: impl FnOnce(&Panels, &mut [Lanes], &mut Vec<Lanes>),
-) {
-    SCRATCH.with_borrow_mut(|Scratch { right, shares, steps, .. }| {
+fn for_one_example(x: Rows, inputs: usize, out: &mut Matrix, dots: impl FnOnce(&Panels, &mut [Lanes])) {
+    SCRATCH.with_borrow_mut(|Scratch { right, sums, .. }| {
         right.reshape(x.dim());
         right.write_rows(0, x);
-        let vectors = inputs.div_ceil(LANES);
-        let length = x.ncols().div_ceil(WIDTH) * vectors;
-        shares.resize(length.max(shares.len()), Lanes::ZERO);
-        dots(right, &mut shares[..length], steps);
-        let (sums, later) = shares[..length].split_at_mut(vectors);
-        for panel in later.chunks_exact(vectors) {
-            sums.iter_mut().zip(panel).for_each(|(sum, share)| *sum += *share);
-        }
+        sums.clear();
+        sums.resize(inputs, Lanes::ZERO);
+        dots(right, sums);
         reshape(out, (1, inputs));
-        values_mut(out).copy_from_slice(&bytemuck::cast_slice(sums)[..inputs]);
+        out.iter_mut().zip(sums).for_each(|(value, sum)| *value = sum.reduce_add());
     });
 }
 

@@ -92,8 +92,12 @@ pub fn take_work_done() -> f64 {
 }
 
 /// Lets jobs use this many threads: the caller's, and those that call [`help`] with the seats from 1 on.
-pub fn use_threads(count: usize) {
-    THREADS.store(count.clamp(1, MAX_THREADS), Relaxed);
+pub fn use_threads(threads: usize) {
+    THREADS.store(threads.clamp(1, MAX_THREADS), Relaxed);
+}
+
+pub(super) fn count() -> usize {
+    THREADS.load(Relaxed)
 }
 
 /// Works on other threads' jobs for ever, and sleeps when there are none.
@@ -113,7 +117,7 @@ pub fn abandon() {
 }
 
 fn take_parts(seat: usize) {
-    let (threads, mut done) = (THREADS.load(Relaxed), 0);
+    let (threads, mut done) = (count(), 0);
     // The caller looks at every seat, in case the number of threads has just been lowered.
     let seats = if seat == 0 {
         MAX_THREADS
@@ -135,8 +139,8 @@ fn take_parts(seat: usize) {
 }
 
 /// Calls `task` once with each of `0..parts`. `work` is the cost of them all, in multiply-adds.
-pub(super) fn share(parts: usize, work: f32, task: Task) {
-    let threads = THREADS.load(Relaxed).min(parts).min(work as usize / WORK_A_THREAD);
+fn share(parts: usize, work: f32, task: Task) {
+    let threads = count().min(parts).min(work as usize / WORK_A_THREAD);
     WORK_DONE.set(WORK_DONE.get() + f64::from(work));
     let pointer = (&raw const task).cast::<Task<'static>>().cast_mut();
     // One job at a time has the helpers. Any other, even from inside a part, is done by its caller alone.
@@ -168,33 +172,28 @@ impl Drop for AbortOnPanic {
     }
 }
 
-/// A slice cut into chunks, of which each part of a job writes its own.
+/// A slice of which each part of a job writes its own chunks.
 pub(super) struct Chunks<'a, T> {
     all: *mut [T],
-    length: usize,
     lifetime: PhantomData<&'a mut [T]>,
 }
 
-// SAFETY: no two threads have the same chunk; see `take`.
+// SAFETY: no two threads have the same element; see `take`.
 unsafe impl<T: Send> Sync for Chunks<'_, T> {}
 
 impl<'a, T> Chunks<'a, T> {
-    pub fn new(all: &'a mut [T], length: usize) -> Self {
-        Self { all, length, lifetime: PhantomData }
+    pub fn new(all: &'a mut [T]) -> Self {
+        Self { all, lifetime: PhantomData }
     }
 
-    pub fn count(&self) -> usize {
-        self.all.len().div_ceil(self.length)
-    }
-
+    /// `length` elements from `first` on, or as many as there are.
+    ///
     /// # Safety
-    /// No chunk is taken twice.
-    pub unsafe fn take(&self, index: usize) -> &'a mut [T] {
-        assert!(index < self.count());
-        let first = index * self.length;
-        let length = self.length.min(self.all.len() - first);
+    /// No element is taken twice.
+    pub unsafe fn take(&self, first: usize, length: usize) -> &'a mut [T] {
+        let rest = self.all.len().checked_sub(first).expect("the chunk starts within the slice");
         // SAFETY: it lies within the slice, and the caller keeps it unique.
-        unsafe { std::slice::from_raw_parts_mut(self.all.cast::<T>().add(first), length) }
+        unsafe { std::slice::from_raw_parts_mut(self.all.cast::<T>().add(first), length.min(rest)) }
     }
 }
 
@@ -205,10 +204,10 @@ pub(super) fn share_chunks<T: Send, const N: usize>(
     work: f32,
     task: impl Fn(usize, [&mut [T]; N]) + Sync,
 ) {
-    let planes = planes.map(|plane| Chunks::new(plane, length));
-    // SAFETY: `share` gives each index once.
-    share(planes[0].count(), work, &|index| {
-        task(index, planes.each_ref().map(|plane| unsafe { plane.take(index) }))
+    let (parts, planes) = (planes[0].len().div_ceil(length), planes.map(Chunks::new));
+    share(parts, work, &|index| {
+        // SAFETY: `share` gives each index once.
+        task(index, planes.each_ref().map(|plane| unsafe { plane.take(index * length, length) }));
     });
 }
 
@@ -222,9 +221,9 @@ pub fn share_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32
 pub fn sum_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) -> f64 + Sync) -> f64 {
     ROW_SUMS.with_borrow_mut(|sums| {
         sums.resize(matrix.nrows(), 0.0);
-        let places = Chunks::new(sums, 1);
+        let places = Chunks::new(sums);
         // SAFETY: each row comes once.
-        share_rows(matrix, cost, |index, row| unsafe { places.take(index)[0] = task(index, row) });
+        share_rows(matrix, cost, |index, row| unsafe { places.take(index, 1)[0] = task(index, row) });
         sums.iter().sum()
     })
 }

@@ -4,8 +4,6 @@ use serde::Deserialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
-use super::maybe;
-use crate::inspect::Tiles;
 use crate::kernels::Matrix;
 use crate::pen::{self, SIDE};
 
@@ -40,10 +38,4 @@ pub(super) fn picture<'a>(name: &str, bytes: &'a [u8]) -> Result<&'a [u8], JsErr
 
 pub(super) fn row(bytes: &[u8], divisor: f32) -> Matrix {
     Matrix::from_shape_fn((1, bytes.len()), |(_, pixel)| f32::from(bytes[pixel]) / divisor)
-}
-
-/// The 28 × 28 picture that a model reads. Nothing for a blank drawing or a single tap.
-#[wasm_bindgen]
-pub fn rasterise(drawing: Ts<Drawing>) -> Result<Option<Ts<Tiles>>, JsError> {
-    maybe(image_of(drawing)?.map(|image| Tiles::of(image.view())))
 }

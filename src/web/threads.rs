@@ -26,7 +26,7 @@ pub fn max_threads() -> usize {
 /// Allows up to this many.
 #[wasm_bindgen(js_name = useThreads)]
 pub fn use_threads(count: usize) {
-    GOVERNOR.set(Governor::new(count.clamp(1, max_threads())));
+    GOVERNOR.with_borrow_mut(|governor| governor.allow(count.clamp(1, max_threads())));
     govern(0.0);
 }
 

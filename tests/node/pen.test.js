@@ -62,7 +62,7 @@ test('the reader is not sure of most doodles of each kind', () => {
 
 test('a reading shows its input and its hidden layers', () => {
   const { input, layers, probabilities } = reader.read(seven);
-  assert.deepEqual(input, engine.rasterise(seven));
+  assert.equal(reader.readImage(input.pixels).digit, 7);
   assert.deepEqual(
     layers.map((layer) => [layer.length, Math.min(...layer), Math.max(...layer)]),
     JSON.parse(readPreset('reader')).layers.map(({ units }) => [units, 0, 255]),
@@ -73,7 +73,6 @@ test('a reading shows its input and its hidden layers', () => {
 test('blanks, taps and models that cannot classify give no reading', () => {
   for (const blank of [[], [[]], [[[5, 5]]]]) {
     assert.equal(reader.read(blank), undefined);
-    assert.equal(engine.rasterise(blank), undefined);
   }
   assert.equal(reader.readImage(new Uint8Array(784)), undefined);
   for (const name of ['reader-stack', 'denoiser']) assert.equal(load(name).read(seven), undefined);

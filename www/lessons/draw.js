@@ -71,9 +71,8 @@ function answer(reading, reader, label) {
   </div>`;
 }
 
-/** @param {LessonState} state */
-function readersCard(state) {
-  const { specimen, base, tuned, reading: corrected } = scene(state);
+/** @param {LessonState} state @param {ReturnType<typeof scene>} shown */
+function readersCard(state, { specimen, base, tuned, reading: corrected }) {
   /** @param {Reading | undefined} reading */
   const cells = (reading) => [
     html`<b>${reading?.digit}</b>${reading?.sure === false ? '?' : ''}`,
@@ -115,14 +114,15 @@ export default {
   },
 
   details(state) {
-    const { reading, base } = scene(state);
+    const shown = scene(state);
+    const { reading, base } = shown;
     const own = [
       runBar(state, state.experiment.estimate()),
       keyFigures([['MNIST test error', scoreText(state.runs[0].score), 'test-error']]),
     ];
     const caption = 'A smaller network, from 10,000 digits and the simulated pen, in a few seconds.';
     return columns(
-      html`<div class="stack">${insideCard(reading, base.model)}${readersCard(state)}</div>`,
+      html`<div class="stack">${insideCard(reading, base.model)}${readersCard(state, shown)}</div>`,
       html`<div class="stack">${damageCard(state, reading?.input)}${card('Train your own', own, { isPicture: false, caption, tools: runButtons(state) })}</div>`,
     );
   },

@@ -28,7 +28,7 @@ const FINISHED = import.meta.glob('../results/filters-*.bin', {
 /** @type {Map<string, Tiles | undefined>} */
 const finished = new Map();
 
-/** The filters of a finished run, as scripts/landing.js saved them. @param {number} level @param {string} scaling */
+/** The filters of a finished run, as scripts/ship-models.js saved them. @param {number} level @param {string} scaling */
 function precomputed(level, scaling) {
   const name = `filters-${level}-${scaling}.bin`;
   if (!finished.has(name)) {
