@@ -219,3 +219,25 @@ for (const [what, words, deny] of [
     await expect(page.getByTestId('storage')).toHaveCount(0);
   });
 }
+
+test('a run stored in format 1 reopens', async ({ page }) => {
+  const record = JSON.parse(readFileSync('tests/fixtures/saved-run-1.json', 'utf8'));
+  const file = [...readFileSync('tests/fixtures/saved-run-1.safetensors')];
+  await open(page, '#/field');
+  await page.evaluate(
+    ([run, bytes]) =>
+      new Promise((resolve) => {
+        indexedDB.open('sdae-lab-runs', 1).onsuccess = ({ target: { result } }) => {
+          const transaction = result.transaction(['runs', 'files'], 'readwrite');
+          transaction.objectStore('runs').put(run);
+          transaction.objectStore('files').put(new Blob([new Uint8Array(bytes)]), run.id);
+          transaction.oncomplete = resolve;
+        };
+      }),
+    [record, file],
+  );
+  await open(page, labHash(record.recipe), 'paused');
+  expect(await update(page)).toBe(2);
+  await expect(rows(page)).toHaveText([/Lab: 4, seed 1/]);
+  await train(page);
+});
