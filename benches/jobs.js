@@ -1,44 +1,96 @@
-// What is timed: the rows of the table, and the settings that every library shares.
+// What is timed: the rows of the tables, and the settings that every library shares.
 
 /**
  * @typedef {object} Job
- * @property {string} name
  * @property {'tied' | 'finetune'} kind
  * @property {number[]} units of each hidden layer
  * @property {number} batch
- * @property {number} mask the chance that a pixel is set to zero
+ * @property {number} rate
+ * @property {{ kind: 'mask' | 'gaussian', level: number }} [noise]
+ * @property {'adam'} [optimizer] SGD otherwise
+ * @property {'fashion'} [images] MNIST otherwise
  */
 
 export const IMAGES = 10_000;
 export const PIXELS = 784;
 export const CLASSES = 10;
-export const RATE = 0.1;
 
-/** @type {Omit<Job, 'batch'>} */
-const TIED = { name: 'tied 784-500, 20% mask', kind: 'tied', units: [500], mask: 0.2 };
-/** @type {Omit<Job, 'batch'>} */
-const FINETUNE = {
-  name: 'fine-tune 784-1000-1000-1000-10',
-  kind: 'finetune',
-  units: [1000, 1000, 1000],
-  mask: 0,
+/** @param {number} units @param {number} batch @param {Partial<Job>} [more] @returns {Job} */
+const tied = (units, batch, more) => ({
+  kind: 'tied',
+  units: [units],
+  batch,
+  rate: 0.1,
+  noise: { kind: 'mask', level: 0.2 },
+  ...more,
+});
+/** @param {number[]} units @param {number} batch @param {Partial<Job>} [more] @returns {Job} */
+const finetune = (units, batch, more) => ({ kind: 'finetune', units, batch, rate: 0.1, ...more });
+
+/** The shapes that the engine was tuned on. @type {Record<string, Job>} */
+export const TARGETS = {
+  'tied-20': tied(500, 20),
+  'tied-128': tied(500, 128),
+  'finetune-1': finetune([1000, 1000, 1000], 1),
+  'finetune-20': finetune([1000, 1000, 1000], 20),
+  'finetune-128': finetune([1000, 1000, 1000], 128),
 };
 
-/** @type {Record<string, Job>} */
-export const JOBS = {
-  'tied-20': { ...TIED, batch: 20 },
-  'tied-128': { ...TIED, batch: 128 },
-  'finetune-1': { ...FINETUNE, batch: 1 },
-  'finetune-20': { ...FINETUNE, batch: 20 },
-  'finetune-128': { ...FINETUNE, batch: 128 },
+/** At a higher rate, small batches and wide layers magnify rounding until losses cannot be compared. */
+const GENTLE = { rate: 0.01 };
+const ADAM = /** @type {const} */ ({ optimizer: 'adam', rate: 0.001 });
+
+/** Shapes that it was not tuned on. @type {Record<string, Job>} */
+export const WIDE = {
+  'tied-37-1': tied(37, 1, GENTLE),
+  'tied-37-600': tied(37, 600, GENTLE),
+  'tied-333-7': tied(333, 7, GENTLE),
+  'tied-333-600': tied(333, 600, GENTLE),
+  'tied-1500-1': tied(1500, 1, GENTLE),
+  'tied-1500-7': tied(1500, 7, GENTLE),
+  'finetune-37-7': finetune([37, 37], 7, GENTLE),
+  'finetune-333-1': finetune([333, 333], 1, GENTLE),
+  'finetune-1500-7': finetune([1500, 1500], 7, GENTLE),
+  'finetune-1500-600': finetune([1500], 600, GENTLE),
+  gaussian: tied(500, 20, { ...GENTLE, noise: { kind: 'gaussian', level: 0.3 } }),
+  'fashion-tied': tied(500, 20, { ...GENTLE, images: 'fashion' }),
+  'fashion-finetune': finetune([333, 333], 128, { ...GENTLE, images: 'fashion' }),
+  'adam-tied': tied(333, 128, ADAM),
+  'adam-finetune': finetune([333, 333], 7, ADAM),
+  tiny: finetune([5], 1, GENTLE),
 };
+
+export const JOBS = { ...TARGETS, ...WIDE };
+
+/** @param {Job} job */
+export const nameOf = ({ kind, units, noise, optimizer, images }) =>
+  [
+    kind === 'tied' ? `tied ${PIXELS}-${units[0]}` : `fine-tune ${[PIXELS, ...units, CLASSES].join('-')}`,
+    noise && (noise.kind === 'mask' ? `${100 * noise.level}% mask` : `Gaussian noise of ${noise.level}`),
+    optimizer && 'Adam',
+    images && 'Fashion-MNIST',
+  ]
+    .filter(Boolean)
+    .join(', ');
+
+/** A run too long to reach its one measurement on test images. @param {Job} job */
+export const recipeOf = ({ kind, units, batch, rate, noise, optimizer }, epochs = 10_000) => ({
+  seed: 1,
+  data: { train: IMAGES, shuffle: false, whole_batches: true },
+  layers: units.map((units) => ({ units, corruption: noise })),
+  init: kind === 'finetune' ? { head: 'random' } : undefined,
+  [kind === 'tied' ? 'pretrain' : 'finetune']: { epochs, batch, rate, optimizer },
+  measure: { times: 1 },
+});
 
 /**
- * Operations in the matrix products of one image's training step, two for each multiply-add.
+ * Operations in the matrix products of one image's training step, two for each multiply-add. Two products have
+ * the input as a factor, and its zeros are not counted.
  * @param {Job} job
- * @param {number} density the share of the input's values to count. Two products have the input as a factor.
+ * @param {number} inkShare the share of pixels that are not zero before any noise
  */
-export function flops({ kind, units }, density) {
+export function flops({ kind, units, noise }, inkShare) {
+  const density = noise?.kind === 'gaussian' ? 1 : inkShare * (1 - (noise?.level ?? 0));
   const widths = [...units, kind === 'tied' ? PIXELS : CLASSES];
   const upperWeights = units.reduce((sum, inputs, l) => sum + inputs * widths[l + 1], 0);
   return 2 * (2 * density * PIXELS * units[0] + 3 * upperWeights);

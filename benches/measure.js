@@ -1,40 +1,70 @@
-// Carries the benchmark out in the browser.
-import { cpus } from 'node:os';
+// Runs the contestants of each job in turn, never two at once.
 import { checkLosses } from './agreement.js';
-import { withPage } from './browser.js';
+import { withBench } from './browser.js';
 import { LOOPS } from './ceiling.js';
 import { JOBS } from './jobs.js';
+import { openLab } from './lab.js';
 import { summarise } from './report.js';
 
-/** @import { LibraryName } from './page/worker.js' */
-
+/** @import { Bench } from './browser.js' */
+/** @import { Job } from './jobs.js' */
+/** @import { LibraryName, Setup } from './page/worker.js' */
 /**
- * @param {{ rows: string[], libraries: LibraryName[], allCores: boolean, seconds: number, rounds: number }} options
- * @returns {Promise<import('./report.js').Report>}
+ * @typedef {object} Contestant
+ * @property {Setup} setup
+ * @property {{ clean: number[], noisy: number[] }} [losses] of the first steps, without and with the job's noise
+ * @property {number} [inkShare]
+ * @property {(seconds: number) => Promise<number>} time images a second
+ * @property {() => Promise<void>} close
+ * @typedef {Contestant & { library: Name, threads: number, rounds: number[] }} Entrant `threads` is how many it may use
+ * @typedef {LibraryName | 'page'} Name
+ * @typedef {{ browser: string, rows: string[], libraries: Name[], threads: string[], seconds: number, rounds: number }} Options
  */
-export const measure = ({ rows, libraries, allCores, seconds, rounds }) =>
-  withPage(async (page, version) => {
-    /** @type {import('@playwright/test').JSHandle<import('./page/contest.js').Bench>} */
-    const bench = await page.evaluateHandle('bench');
-    const cores = await page.evaluate(() => navigator.hardwareConcurrency);
-    const inkShare = await bench.evaluate((bench) => bench.inkShare());
+
+/** @param {Bench} bench @param {Name} library @param {Job} job @param {number} threads @returns {Promise<Contestant>} */
+async function enter(bench, library, job, threads) {
+  if (library === 'page')
+    return openLab(/** @type {import('@playwright/test').Browser} */ (bench.chromium), job, threads);
+  const { load, start, time, close } = await bench.worker('library');
+  const loaded = await load(library, threads, job.images);
+  const clean = await start({ ...job, noise: undefined });
+  return { ...loaded, losses: { clean, noisy: job.noise ? await start(job) : clean }, time, close };
+}
+
+/** Every library at every number of threads shares the same rounds. @param {Bench} bench @param {string} id @param {number[]} threadCounts @param {Options} options */
+async function contest(bench, id, threadCounts, { libraries, seconds, rounds }) {
+  /** @type {Entrant[]} */
+  const entrants = [];
+  for (const threads of threadCounts) {
+    for (const library of libraries) {
+      const contestant = await enter(bench, library, JOBS[id], threads);
+      // To warm up, so that the browser optimises the hot code.
+      await contestant.time(Math.min(seconds, 1));
+      entrants.push({ ...contestant, library, threads, rounds: [] });
+    }
+  }
+  checkLosses(id, JOBS[id].batch, entrants);
+  for (let round = 0; round < rounds; round++) {
+    for (const entrant of entrants) entrant.rounds.push(await entrant.time(seconds));
+  }
+  for (const { close } of entrants) await close();
+  return entrants;
+}
+
+/** @param {Options} options @returns {Promise<import('./report.js').Report>} */
+export const measure = (options) =>
+  withBench(options.browser, async (bench) => {
+    const { rows, threads, seconds, rounds } = options;
+    const threadCounts = [...new Set(threads.map((name) => (name === 'one' ? 1 : bench.cores)))];
     const contests = [];
     let ceiling = 0;
-    for (const threads of new Set([1, allCores ? cores : 1])) {
-      for (const id of rows) {
-        console.error(`Timing ${id} on ${threads} of ${cores} cores.`);
-        const job = JOBS[id];
-        const entrants = libraries.map((library) => ({ library, threads }));
-        const options = { job, entrants, seconds, rounds };
-        const results = await bench.evaluate((bench, options) => bench.contest(options), options);
-        checkLosses(id, results);
-        contests.push({ id, job, threads, results });
-        for (const loop of LOOPS) {
-          ceiling = Math.max(ceiling, await bench.evaluate((bench, loop) => bench.gflops(loop), loop));
-        }
-      }
+    for (const id of rows) {
+      console.error(`Timing ${id}.`);
+      contests.push({ id, entrants: await contest(bench, id, threadCounts, options) });
+      for (const loop of LOOPS) ceiling = Math.max(ceiling, await bench.gflops(loop));
     }
-    const machine = { cpu: cpus()[0].model.trim(), cores, browser: `Chromium ${version}` };
-    const summaries = contests.map((contest) => summarise(contest, { ceiling, inkShare }));
-    return { ...machine, seconds, rounds, ceiling, rows: summaries };
+    const summaries = contests.flatMap((contest) =>
+      threadCounts.map((count) => summarise(contest, count, ceiling)),
+    );
+    return { machine: bench.machine, seconds, rounds, ceiling, rows: summaries };
   });

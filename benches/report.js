@@ -1,94 +1,105 @@
-// Turns timings into figures, and figures into Markdown.
+// Turns the contests' timings into figures, and figures into Markdown.
 import { readFileSync } from 'node:fs';
-import { flops } from './jobs.js';
+import { median, percent, table, threadCount, times, whole } from './figures.js';
+import { flops, JOBS, nameOf } from './jobs.js';
 
-/** @import { Job } from './jobs.js' */
-/** @import { Result } from './page/contest.js' */
+/** @import { Entrant, Name } from './measure.js' */
 /**
  * @typedef {ReturnType<typeof summarise>} Row
  * @typedef {object} Report
- * @property {string} cpu
- * @property {number} cores
- * @property {string} browser
+ * @property {string} machine
  * @property {number} seconds in a round
  * @property {number} rounds
- * @property {number} ceiling GFLOP/s of one core
+ * @property {number} ceiling GFLOP/s of one core, or 0 in a browser without relaxed SIMD
  * @property {Row[]} rows
  */
 
 const { dependencies } = JSON.parse(readFileSync(new URL('package.json', import.meta.url), 'utf8'));
 
+/** @type {Record<Name, string>} */
 export const TITLES = {
-  ours: 'Autoencoder Lab',
+  page: 'the page',
+  ours: 'the engine alone',
   jax: `jax-js ${dependencies['@jax-js/jax']}`,
   tfjs: `TensorFlow.js ${dependencies['@tensorflow/tfjs-core']}`,
 };
 
-/** @param {number[]} values */
-function median(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
-}
+/** @param {number | undefined} a @param {number | undefined} b */
+const over = (a, b) => (a && b ? a / b : undefined);
 
-/**
- * @param {{ id: string, job: Job, threads: number, results: Result[] }} contest
- * @param {{ ceiling: number, inkShare: number }} measured
- */
-export function summarise({ id, job, threads, results }, { ceiling, inkShare }) {
-  const libraries = results.map((result) => {
-    const imagesASecond = median(result.rounds);
-    const spread = (Math.max(...result.rounds) - Math.min(...result.rounds)) / imagesASecond;
-    return { ...result, title: TITLES[result.library], imagesASecond, spread };
+/** @param {{ id: string, entrants: Entrant[] }} contest @param {number} threads @param {number} ceiling */
+export function summarise({ id, entrants }, threads, ceiling) {
+  const job = JOBS[id];
+  const results = entrants.map(({ library, threads, setup, losses, rounds }) => {
+    const imagesASecond = median(rounds);
+    const spread = (Math.max(...rounds) - Math.min(...rounds)) / imagesASecond;
+    return { library, threads, setup, losses, rounds, imagesASecond, spread };
   });
-  const ours = libraries.find(({ library }) => library === 'ours');
-  const peers = libraries.filter((library) => library !== ours).map((peer) => peer.imagesASecond);
-  /** @param {number} density */
-  const gflops = (density) => ours && (ours.imagesASecond * flops(job, density)) / 1e9;
-  const [denseGflops, nonZeroGflops] = [1, inkShare * (1 - job.mask)].map(gflops);
-  const ratio = ours && peers.length > 0 ? ours.imagesASecond / Math.max(...peers) : undefined;
-  const share = ours && nonZeroGflops && nonZeroGflops / (ceiling * ours.setup.threads);
-  return { id, ...job, threads, libraries, ratio, denseGflops, nonZeroGflops, share };
+  /** @param {Name} library */
+  const speed = (library, count = threads) =>
+    results.find((result) => result.library === library && result.threads === count)?.imagesASecond ?? 0;
+  const ours = speed('page') ? 'page' : 'ours';
+  const inkShare = entrants.find((entrant) => entrant.inkShare)?.inkShare;
+  const gflops = inkShare && (speed(ours) * flops(job, inkShare)) / 1e9;
+  return {
+    id,
+    ...job,
+    threads,
+    libraries: results.filter((result) => result.threads === threads),
+    ratio: over(speed(ours), Math.max(speed('jax'), speed('tfjs'))),
+    pageToEngine: over(speed('page'), speed('ours')),
+    toOneThread:
+      results.some((result) => result.library === ours && result.setup.threads > 1) && threads > 1
+        ? over(speed(ours), speed(ours, 1))
+        : undefined,
+    gflops,
+    share: over(gflops, ceiling * threads),
+  };
 }
 
-/** @param {number} fraction */
-const percent = (fraction) => `${Math.round(100 * fraction)}%`;
-/** @param {number} count */
-const threadCount = (count) => (count === 1 ? '1 thread' : `${count} threads`);
+/** @param {Row} row */
+const cells = (row) => ({
+  job: nameOf(row),
+  batch: row.batch,
+  ...Object.fromEntries(
+    row.libraries.map(({ library, setup, imagesASecond }) => [
+      `${TITLES[library]} (${setup.backend}, ${threadCount(setup.threads)})`,
+      whole(imagesASecond),
+    ]),
+  ),
+  'to fastest peer': row.ratio && times(row.ratio),
+  'live views cost': row.pageToEngine && percent(1 - row.pageToEngine),
+  'to one thread': row.toOneThread && times(row.toOneThread),
+  'GFLOP/s': row.gflops?.toFixed(1),
+  'of ceiling': row.share && percent(row.share),
+});
 
-/** @param {Row[]} rows with one number of threads */
-function table(rows) {
-  const titles = rows[0].libraries.map(
-    ({ title, setup }) => `${title} (${setup.backend}, ${threadCount(setup.threads)})`,
-  );
-  const header = ['job', 'batch', ...titles, 'to fastest peer', 'dense GFLOP/s', 'GFLOP/s', 'of ceiling'];
-  const body = rows.map((row) => [
-    row.name,
-    row.batch,
-    ...row.libraries.map(({ imagesASecond }) => Math.round(imagesASecond).toLocaleString('en')),
-    row.ratio && `${row.ratio.toFixed(2)}×`,
-    row.denseGflops?.toFixed(1),
-    row.nonZeroGflops?.toFixed(1),
-    row.share && percent(row.share),
-  ]);
-  const rule = header.map((_, column) => (column === 0 ? '---' : '---:'));
-  const lines = [header, rule, ...body].map((cells) => `| ${cells.map((cell) => cell ?? '–').join(' | ')} |`);
-  return `Images a second, with ${threadCount(rows[0].threads)} allowed:\n\n${lines.join('\n')}`;
+/** Names the rows whose ratio is under 1. @param {string} title @param {Row[]} rows @param {'ratio' | 'toOneThread'} ratio */
+function losers(title, rows, ratio) {
+  const slower = rows.filter((row) => (row[ratio] ?? 1) < 1);
+  const names = slower.map(({ id, threads }) => `${id} on ${threadCount(threads)}`);
+  return rows.some((row) => row[ratio]) && `${title}: ${names.join(', ') || 'no row'}.`;
 }
 
 /** @param {Report} report */
-export function markdown({ cpu, cores, browser, seconds, rounds, ceiling, rows }) {
-  const threadCounts = [...new Set(rows.map((row) => row.threads))];
+export function markdown({ machine, seconds, rounds, ceiling, rows }) {
+  const tables = [...new Set(rows.map((row) => row.threads))].map(
+    (count) =>
+      `Images a second, with ${threadCount(count)} allowed:\n\n${table(rows.filter((row) => row.threads === count).map(cells))}`,
+  );
   const spread = Math.max(...rows.flatMap((row) => row.libraries.map((library) => library.spread)));
+  const { libraries } = rows[0];
   const notes = [
-    `${cpu}, ${cores} cores, ${browser}.`,
+    `${machine}.`,
     `Medians of ${rounds} rounds of ${seconds} s. The widest range of rounds is ${percent(spread)} of its median.`,
-    rows[0].libraries.length > 1 ? 'The losses agree.' : 'With one library, losses were not compared.',
-    `The ceiling, wasm multiply-adds on registers only, is ${ceiling.toFixed(1)} GFLOP/s a core.`,
-    `GFLOP/s are those of ${TITLES.ours}'s matrix products. "Dense" counts blank and masked pixels, which it skips.`,
-    'The last two columns leave those out.',
+    libraries.filter(({ losses }) => losses).length > 1
+      ? 'The losses agree.'
+      : 'No two libraries’ losses were compared.',
+    `Ratios and GFLOP/s are those of ${TITLES[libraries[0].library === 'page' ? 'page' : 'ours']}.`,
+    'GFLOP/s count matrix products, without the blank and masked pixels that the engine skips.',
+    ceiling && `The ceiling, wasm multiply-adds on registers only, is ${ceiling.toFixed(1)} GFLOP/s a core.`,
+    losers('Slower than the fastest peer', rows, 'ratio'),
+    losers('Slower than on one thread', rows, 'toOneThread'),
   ];
-  return [
-    ...threadCounts.map((count) => table(rows.filter((row) => row.threads === count))),
-    notes.join('\n'),
-  ].join('\n\n');
+  return [...tables, notes.filter(Boolean).join('\n')].join('\n\n');
 }

@@ -1,9 +1,15 @@
 // Times what a visitor waits for, on the built page in Chromium. Usage: npm run bench:waits [-- pattern]
 
+import { installPackages } from '../scripts/setup.js';
 import { fromRoot, main } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
+import { cpuTime, settle } from './cpu.js';
+import { median, percent, threadCount, whole } from './figures.js';
+import { nameOf, recipeOf, TARGETS } from './jobs.js';
+import { labView, reaches } from './lab.js';
+import { measure } from './measure.js';
 
-/** @import { Page } from '@playwright/test' */
+/** @import { Browser, Page } from '@playwright/test' */
 
 const LESSONS = [
   'one-layer',
@@ -32,14 +38,8 @@ const ADAM = {
   measure: { times: 1 },
 };
 
-/** @param {unknown} recipe */
-const lab = (recipe) => `lab?recipe=${encodeURIComponent(JSON.stringify(recipe))}`;
-/** @param {Page} page @param {string} state */
-const reaches = (page, state) =>
-  page.waitForSelector(`[data-testid=status][data-state=${state}]`, { timeout: 600_000 });
 /** @param {number[]} times */
-const spread = (times) =>
-  `median ${times.toSorted((a, b) => a - b)[times.length >> 1].toFixed(1)} ms, worst ${Math.max(...times).toFixed(0)} ms`;
+const spread = (times) => `median ${median(times).toFixed(1)} ms, worst ${Math.max(...times).toFixed(0)} ms`;
 
 /** Milliseconds from clicking a button until `selector` matches, by the page's own clock.
  * @param {Page} page @param {string} button @param {string} selector @returns {Promise<number>} */
@@ -101,7 +101,7 @@ async function scribble(page) {
   return spread((await times.jsonValue()).slice(1));
 }
 
-/** @type {[name: string, view: string, measure: (page: Page) => Promise<string>][]} */
+/** @type {[name: string, view: string, wait: (page: Page, browser: Browser) => Promise<string>][]} */
 const WAITS = [
   ...LESSONS.map((view) => /** @type {[string, string, typeof lesson]} */ ([`#/${view}`, view, lesson])),
   ['pad, idle', 'draw', scribble],
@@ -128,7 +128,7 @@ const WAITS = [
   ],
   [
     'pausing 25 million weights under Adam',
-    lab(LARGEST),
+    labView(LARGEST),
     async (page) => {
       const times = [];
       for (let round = 0; round < 11; round++) {
@@ -143,7 +143,7 @@ const WAITS = [
   ],
   [
     'Adam, early and late in 30 epochs',
-    lab(ADAM),
+    labView(ADAM),
     async (page) => {
       await page.getByTestId('train').click();
       const marks = [];
@@ -163,21 +163,54 @@ const WAITS = [
       return `${pace(marks[0], marks[1])} ms and ${pace(marks[2], marks[3])} ms an epoch`;
     },
   ],
+  [
+    'CPU time in 3 s of a threaded run',
+    labView(recipeOf(TARGETS['tied-128'])),
+    async (page, browser) => {
+      await page.getByTestId('train').click();
+      const training = await cpuTime(browser, 3000);
+      await page.getByTestId('pause').click();
+      await reaches(page, 'paused');
+      await settle(browser);
+      return `${await cpuTime(browser, 3000)} ms paused, ${whole(training)} ms training`;
+    },
+  ],
 ];
 
-await main(() =>
-  withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
+/** Unlike the short rounds of `npm run bench`, this has pictures and checkpoints at their own pace. @param {string} id */
+async function uninterrupted(id) {
+  installPackages(fromRoot('benches'));
+  const { rows } = await measure({
+    browser: 'chromium',
+    rows: [id],
+    libraries: ['page', 'ours'],
+    threads: ['all'],
+    seconds: 15,
+    rounds: 1,
+  });
+  const [{ libraries, threads, pageToEngine = Number.NaN }] = rows;
+  const [page, engine] = libraries.map(({ imagesASecond }) => whole(imagesASecond));
+  return `${page} images a second on ${threadCount(threads)}, and ${engine} for the engine alone: live views cost ${percent(1 - pageToEngine)}`;
+}
+
+await main(async () => {
+  const pattern = new RegExp(process.argv[2] ?? '');
+  await withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
     console.log(
       `Chromium ${browser.version()}, on dist/ as \`npm run build\` last left it.\n\n| what | wait |\n|---|---|`,
     );
-    for (const [name, view, measure] of WAITS.filter(([name]) =>
-      new RegExp(process.argv[2] ?? '').test(name),
-    )) {
-      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+    for (const [name, view, wait] of WAITS.filter(([name]) => pattern.test(name))) {
+      // Empty storage, so that no run of an earlier wait is reopened.
+      const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
+      const page = await context.newPage();
       await page.goto(`${url}#/${view}`);
       await reaches(page, 'ready');
-      console.log(`| ${name} | ${await measure(page)} |`);
-      await page.context().close();
+      console.log(`| ${name} | ${await wait(page, browser)} |`);
+      await context.close();
     }
-  }),
-);
+  });
+  for (const id of ['tied-20', 'finetune-128']) {
+    const name = `15 s in the Lab: ${nameOf(TARGETS[id])}, batch ${TARGETS[id].batch}`;
+    if (pattern.test(name)) console.log(`| ${name} | ${await uninterrupted(id)} |`);
+  }
+});

@@ -1,44 +1,62 @@
+// The images that this worker trains on, and the peers' batches of them.
 import { CLASSES, IMAGES, PIXELS } from '../jobs.js';
+import { readShard } from './files.js';
 
 /** @import { Job } from '../jobs.js' */
 /** @typedef {{ input: Float32Array<ArrayBuffer>, target: Float32Array<ArrayBuffer> }} Batch one row an image */
 
-/** @param {URL} url */
-export const read = async (url) => (await fetch(url)).arrayBuffer();
+/** @type {import('./files.js').Shard} */
+export let shard;
+let [pixels, labels] = [new Uint8Array(), new Uint8Array()];
 
-/** @param {ArrayBuffer} file @param {number} count the bytes that follow its header */
+/** @param {Uint8Array<ArrayBuffer>} file @param {number} count the bytes that follow its header */
 async function unpack(file, count) {
   const stream = new Blob([file]).stream().pipeThrough(new DecompressionStream('gzip'));
   return new Uint8Array(await new Response(stream).arrayBuffer()).subarray(-count);
 }
 
-export const files = {
-  images: await read(new URL('../../www/data/train-0-images.idx.gz', import.meta.url)),
-  labels: await read(new URL('../../www/data/train-0-labels.idx.gz', import.meta.url)),
-};
-const pixels = await unpack(files.images, IMAGES * PIXELS);
-const labels = await unpack(files.labels, IMAGES);
+/** Gives the share of pixels that are not zero. @param {Job['images']} name */
+export async function loadImages(name) {
+  shard = await readShard(name ?? 'train');
+  [pixels, labels] = [await unpack(shard[0], IMAGES * PIXELS), await unpack(shard[1], IMAGES)];
+  let inked = 0;
+  for (let i = 0; i < pixels.length; i++) inked += Math.sign(pixels[i]);
+  return inked / pixels.length;
+}
 
-/** The share of pixels that are not zero. */
-export const inkShare = () => pixels.reduce((count, byte) => count + Math.sign(byte), 0) / pixels.length;
+const normal = () => Math.sqrt(-2 * Math.log(1 - Math.random())) * Math.cos(2 * Math.PI * Math.random());
+
+/** @type {Record<string, (clean: Float32Array, noisy: Float32Array, level: number) => () => void>} */
+const NOISES = {
+  mask: (clean, noisy, level) => () => {
+    // Blank pixels need no random number.
+    for (let i = 0; i < clean.length; i++) noisy[i] = clean[i] === 0 || Math.random() < level ? 0 : clean[i];
+  },
+  gaussian(clean, noisy, level) {
+    // Drawn once and read from a random place, so that the peers do not pay for JavaScript's logarithm.
+    const drawn = Float32Array.from({ length: 2 * clean.length }, () => level * normal());
+    return () => {
+      const from = Math.floor(Math.random() * clean.length);
+      for (let i = 0; i < clean.length; i++) noisy[i] = clean[i] + drawn[from + i];
+    };
+  },
+};
 
 /**
  * The peers' batches, in the engine's order, without end. Each overwrites the one before.
  * @param {Job} job
  * @returns {Generator<Batch, never>}
  */
-export function* batches({ kind, batch, mask }) {
+export function* batches({ kind, batch, noise }) {
   const clean = new Float32Array(batch * PIXELS);
-  const input = mask > 0 ? new Float32Array(clean.length) : clean;
+  const input = noise ? new Float32Array(clean.length) : clean;
+  const corrupt = noise && NOISES[noise.kind](clean, input, noise.level);
   const oneHot = new Float32Array(batch * CLASSES);
   for (let first = 0; ; first += batch) {
     if (first + batch > IMAGES) first = 0;
     const bytes = pixels.subarray(first * PIXELS, (first + batch) * PIXELS);
     for (let i = 0; i < bytes.length; i++) clean[i] = bytes[i] * (1 / 255);
-    if (mask > 0) {
-      // Blank pixels need no random number.
-      for (let i = 0; i < bytes.length; i++) input[i] = bytes[i] === 0 || Math.random() < mask ? 0 : clean[i];
-    }
+    corrupt?.();
     oneHot.fill(0);
     for (let row = 0; row < batch; row++) oneHot[row * CLASSES + labels[first + row]] = 1;
     yield { input, target: kind === 'tied' ? clean : oneHot };

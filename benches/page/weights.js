@@ -9,7 +9,7 @@ import { newRun } from './libraries/ours.js';
  * @param {Job} job
  * @returns {Parameter[]}
  */
-export function startingParameters(job) {
+function startingParameters(job) {
   const { buffer } = newRun(job).model().save().slice();
   const dataStart = 8 + new DataView(buffer).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(buffer.slice(8, dataStart)));
@@ -22,4 +22,12 @@ export function startingParameters(job) {
       shape: header[name].shape,
     };
   });
+}
+
+/** The parameters, and for Adam each of its two moments of them all. @param {Job} job */
+export function startingState(job) {
+  const parameters = startingParameters(job);
+  const zeros = () =>
+    parameters.map(({ values, shape }) => ({ values: new Float32Array(values.length), shape }));
+  return job.optimizer ? [...parameters, ...zeros(), ...zeros()] : parameters;
 }

@@ -1,5 +1,6 @@
 // One library at one job. Each has a worker of its own, so that none inherits another's heap.
 import { expose } from 'comlink';
+import { loadImages } from './images.js';
 
 /** @import { Job } from '../jobs.js' */
 /**
@@ -25,15 +26,16 @@ let library;
 let work;
 
 const contestant = {
-  /** @param {keyof typeof LIBRARIES} name @param {number} threads */
-  async load(name, threads) {
+  /** @param {keyof typeof LIBRARIES} name @param {number} threads @param {Job['images']} images */
+  async load(name, threads, images) {
     // jax-js has no setting for threads. Without these two, no library can start any.
     if (threads === 1) {
       Reflect.deleteProperty(self, 'Worker');
       Reflect.deleteProperty(self, 'SharedArrayBuffer');
     }
+    const inkShare = await loadImages(images);
     library = await LIBRARIES[name]();
-    return library.load(threads);
+    return { setup: await library.load(threads), inkShare };
   },
 
   /** The first losses from the shared starting weights. Timing goes on from there. @param {Job} job */
@@ -59,7 +61,7 @@ const contestant = {
   },
 };
 
-/** @typedef {typeof contestant} Contestant */
+/** @typedef {typeof contestant} Api */
 /** @typedef {keyof typeof LIBRARIES} LibraryName */
 
 expose(contestant);

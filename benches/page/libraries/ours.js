@@ -1,7 +1,8 @@
 import { loadEngine } from '../../../www/engine/load.js';
 import { startHelper } from '../../../www/engine/start-helper.js';
-import { IMAGES, RATE } from '../../jobs.js';
-import { files, read } from '../mnist.js';
+import { recipeOf } from '../../jobs.js';
+import { read } from '../files.js';
+import { shard } from '../images.js';
 
 /** @import { Job } from '../../jobs.js' */
 /** @import { Library } from '../worker.js' */
@@ -12,21 +13,10 @@ const SLICE_MS = 20;
 // On one thread the benchmark has taken `Worker` away, and the build is that of a page without isolation.
 const { engine, build, useThreads } = await loadEngine(read, 'Worker' in self ? startHelper : undefined);
 const dataset = new engine.Dataset();
-dataset.add(new Uint8Array(files.images), new Uint8Array(files.labels));
+dataset.add(...shard);
 
-/** A run too long to reach its one measurement on test images. @param {Job} job */
-export function newRun({ kind, units, batch, mask }) {
-  const corruption = mask > 0 ? { kind: 'mask', level: mask } : undefined;
-  const recipe = {
-    seed: 1,
-    data: { train: IMAGES, shuffle: false, whole_batches: true },
-    layers: units.map((units) => ({ units, corruption })),
-    init: kind === 'finetune' ? { head: 'random' } : undefined,
-    [kind === 'tied' ? 'pretrain' : 'finetune']: { epochs: 10_000, batch, rate: RATE },
-    measure: { times: 1 },
-  };
-  return new engine.Run(JSON.stringify(recipe), dataset);
-}
+/** @param {Job} job */
+export const newRun = (job) => new engine.Run(JSON.stringify(recipeOf(job)), dataset);
 
 /** @type {Library['load']} */
 export const load = async (threads) => ({ threads: await useThreads(threads), backend: `${build} build` });
@@ -34,14 +24,19 @@ export const load = async (threads) => ({ threads: await useThreads(threads), ba
 /** @type {Library['trainer']} */
 export function trainer(job) {
   const run = newRun(job);
-  let { progress } = run.report();
-  /** @param {number} milliseconds @param {number} [updates] */
-  async function advance(milliseconds, updates) {
-    const before = progress.examples;
-    run.advance(milliseconds, updates);
-    ({ progress } = run.report());
+  let examples = 0;
+  /** Finishes an update, so that no part of a large batch goes uncounted. */
+  async function step() {
+    run.advance(Infinity, run.report().progress.updates + 1);
+    const { progress } = run.report();
     if (progress.state !== 'training') throw new Error(progress.failure ?? `The run is ${progress.state}.`);
-    return { images: progress.examples - before, loss: progress.loss ?? Number.NaN };
+    const images = progress.examples - examples;
+    examples = progress.examples;
+    return { images, loss: progress.loss ?? Number.NaN };
   }
-  return { step: () => advance(Infinity, progress.updates + 1), slice: () => advance(SLICE_MS) };
+  function slice() {
+    run.advance(SLICE_MS);
+    return step();
+  }
+  return { step, slice };
 }

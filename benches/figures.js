@@ -1,0 +1,24 @@
+// Medians and Markdown, for every report.
+
+/** @param {number[]} values */
+export function median(values) {
+  const sorted = values.toSorted((a, b) => a - b);
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
+
+/** @param {number} fraction */
+export const percent = (fraction) => `${Math.round(100 * fraction)}%`;
+/** @param {number} ratio */
+export const times = (ratio) => `${ratio.toFixed(2)}×`;
+/** @param {number} count */
+export const whole = (count) => Math.round(count).toLocaleString('en');
+/** @param {number} count */
+export const threadCount = (count) => (count === 1 ? '1 thread' : `${count} threads`);
+
+/** Each row maps headings to cells. A column without any cell is left out. @param {Record<string, unknown>[]} rows */
+export function table(rows) {
+  const header = [...new Set(rows.flatMap(Object.keys))].filter((key) => rows.some((row) => row[key]));
+  const rule = header.map((_, column) => (column === 0 ? '---' : '---:'));
+  const body = rows.map((row) => header.map((key) => row[key] || '–'));
+  return [header, rule, ...body].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+}
