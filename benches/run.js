@@ -68,6 +68,8 @@ await main(async () => {
     threads: choose(['one', 'all'], flags.threads),
     ...readRounds(flags, plan),
   };
+  // Unlike Safari, WebKitGTK shares memory between threads only when told to.
+  if (browser === 'webkit') process.env.JSC_useSharedArrayBuffer = '1';
   if (browser === 'webkit' && !process.env.DISPLAY) {
     webkit();
     return run('xvfb-run', ['--auto-servernum', process.execPath, ...process.argv.slice(1)]);
