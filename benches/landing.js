@@ -1,5 +1,5 @@
 // What a first visit costs in time, bytes and memory, in Chromium. Usage: node benches/landing.js [time | memory [pattern]]
-import { readFileSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { chromium } from '@playwright/test';
 import { CHROMIUM_ARGS, findChromium } from '../scripts/browsers.js';
 import { fail, main } from '../scripts/shell.js';
@@ -95,7 +95,10 @@ async function timeLanding() {
 
 /** Bytes that a process alone holds, in RAM or swap: not the browser's program, which all tabs share. @param {number} pid */
 function privateBytes(pid) {
-  const lines = readFileSync(`/proc/${pid}/status`, 'utf8').matchAll(/^(?:RssAnon|VmSwap):\s+(\d+) kB/gm);
+  const path = `/proc/${pid}/status`;
+  const lines = (existsSync(path) ? readFileSync(path, 'utf8') : '').matchAll(
+    /^(?:RssAnon|VmSwap):\s+(\d+) kB/gm,
+  );
   return [...lines].reduce((sum, [, kilobytes]) => sum + 1024 * Number(kilobytes), 0);
 }
 
@@ -106,10 +109,10 @@ const peakMemory = (view) =>
     await page.getByTestId('train').click();
     const { processInfo } = await (await browser.newBrowserCDPSession()).send('SystemInfo.getProcessInfo');
     const renderers = processInfo.filter(({ type }) => type === 'renderer');
-    const tab = renderers.reduce((a, b) => (a.cpuTime > b.cpuTime ? a : b));
     let peak = 0;
     const sampler = setInterval(() => {
-      peak = Math.max(peak, privateBytes(tab.id));
+      // The tab's is the largest: the others are spares.
+      peak = Math.max(peak, ...renderers.map(({ id }) => privateBytes(id)));
     }, 50);
     await page
       .waitForSelector('[data-testid=status][data-state=done]', { timeout: 600_000 })
