@@ -23,12 +23,9 @@ export function dropZone(take) {
       if (!zone()) return;
       event.preventDefault();
       zone()?.classList.toggle('over', type === 'dragover');
-      if (type === 'drop')
-        take(
-          (
-            await Promise.all([.../** @type {DragEvent} */ (event.dataTransfer?.items ?? [])].map(filesOf))
-          ).flat(),
-        );
+      if (type !== 'drop') return;
+      const { dataTransfer } = /** @type {DragEvent} */ (event);
+      take((await Promise.all([...(dataTransfer?.items ?? [])].map(filesOf))).flat());
     });
   }
   /** @param {Event} event */
