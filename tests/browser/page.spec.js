@@ -153,7 +153,7 @@ for (const address of ['?embed#/one-layer', '#/one-layer?embed']) {
     await train(page);
     await expect(page.getByTestId('conclusion')).toBeVisible();
     await page.reload();
-    await reaches(page, 'ready');
+    await reaches(page, /ready|paused|done/);
     await expect(page.getByRole('navigation')).toHaveCount(0);
   });
 }

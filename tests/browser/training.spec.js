@@ -30,13 +30,16 @@ const exposeMemory = (page) =>
   page.route('**/worker-*.js', async (route) => {
     const response = await route.fetch();
     const hook = `{ const real = WebAssembly.instantiate;
-      WebAssembly.instantiate = async (...args) => { const made = await real(...args); self.memory = made.instance.exports.memory; return made; }; }`;
+      WebAssembly.instantiate = async (...args) => { const made = await real(...args); self.memory = made.exports.memory; return made; }; }`;
     await route.fulfill({ response, body: hook + (await response.text()) });
   });
 
+/** Without their helper threads, which start when they are needed, share their memory and answer nothing. */
+const engines = (page) => page.workers().filter((worker) => worker.url().includes('/worker-'));
+
 async function memory(page) {
   const sizes = await Promise.all(
-    page.workers().map((worker) => worker.evaluate(() => self.memory?.buffer.byteLength ?? 0)),
+    engines(page).map((worker) => worker.evaluate(() => self.memory?.buffer.byteLength ?? 0)),
   );
   return sizes.reduce((a, b) => a + b);
 }
@@ -264,9 +267,12 @@ test('memory and workers stay flat over fifty runs and ten visits to every view'
     }
   }
   for (let count = 0; count < 2; count++) await round();
-  const [bytes, workers] = [await memory(page), page.workers().length];
+  const [bytes, workers] = [await memory(page), engines(page).length];
   for (let count = 0; count < 8; count++) await round();
-  expect(page.workers()).toHaveLength(workers);
+  expect(engines(page)).toHaveLength(workers);
+  expect(page.workers().length).toBeLessThanOrEqual(
+    workers * (await page.evaluate(() => navigator.hardwareConcurrency)),
+  );
   // One leaked model a run would be 50 MB.
   expect(await memory(page)).toBeLessThan(bytes + 15e6);
 });
