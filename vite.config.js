@@ -1,11 +1,5 @@
 import { defineConfig } from 'vite';
-import {
-  assetFileNames,
-  readZippedWasm,
-  securityPolicy,
-  serviceWorker,
-  zipWasm,
-} from './scripts/site-plugins.js';
+import { assetFileNames, securityPolicy, serviceWorker, zipWasm } from './scripts/site-plugins.js';
 
 export default defineConfig({
   root: 'www',
@@ -15,7 +9,6 @@ export default defineConfig({
   plugins: [securityPolicy(), zipWasm(), serviceWorker()],
   worker: {
     format: 'es',
-    plugins: () => [readZippedWasm()],
     rolldownOptions: { output: { assetFileNames } },
   },
   build: { outDir: '../dist', emptyOutDir: true, assetsInlineLimit: 0 },

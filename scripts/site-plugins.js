@@ -23,18 +23,6 @@ export const securityPolicy = () => ({
     ),
 });
 
-/** Has the engine read its wasm gzipped. @returns {Plugin} */
-export const readZippedWasm = () => ({
-  name: 'read-zipped-wasm',
-  apply: 'build',
-  enforce: 'pre',
-  async resolveId(id, importer) {
-    const reader = source('hosting/zipped-engine.js');
-    if (!id.endsWith('/load.js') || importer === reader) return;
-    if ((await this.resolve(id, importer))?.id === source('engine/load.js')) return reader;
-  },
-});
-
 /** Names a wasm file after its build, so that an update can tell which one replaces which.
  * @param {Rolldown.PreRenderedAsset} asset */
 export function assetFileNames({ originalFileNames: [path = ''] }) {

@@ -7,6 +7,8 @@ use flate2::read::MultiGzDecoder;
 use super::{Images, MAX_PIXELS};
 
 pub(super) const UNSIGNED_BYTES: u8 = 0x08;
+/// Gzip makes MNIST about five times smaller.
+const LIKELY_RATIO: u64 = 6;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 
 /// Why a data file cannot be read, in words for the person who supplied it.
@@ -63,6 +65,7 @@ pub(super) struct Array<'a> {
     pub kind: u8,
     pub dimensions: Vec<usize>,
     rest: Box<dyn Read + 'a>,
+    file_bytes: usize,
 }
 
 impl<'a> Array<'a> {
@@ -75,7 +78,7 @@ impl<'a> Array<'a> {
         let [_, _, kind, rank] = word()?;
         let dimensions =
             (0..rank).map(|_| Some(u32::from_be_bytes(word()?) as usize)).collect::<Option<_>>()?;
-        Some(Self { kind, dimensions, rest })
+        Some(Self { kind, dimensions, rest, file_bytes: file.len() })
     }
 
     fn length(&self) -> u64 {
@@ -84,9 +87,12 @@ impl<'a> Array<'a> {
 
     /// `None` unless there are exactly as many bytes as the header says.
     pub fn values(self) -> Option<Vec<u8>> {
-        // Memory grows with what is really there, not with what the header claims. Asking for one byte more
-        // reaches gzip's checksum.
-        let (length, mut bytes) = (self.length(), Vec::new());
+        // The header is believed only as far as the file's size makes likely. Asking for one byte more reaches
+        // gzip's checksum.
+        let length = self.length();
+        let mut bytes = Vec::with_capacity(
+            length.min(LIKELY_RATIO * self.file_bytes as u64).min(MAX_PIXELS as u64) as usize + 1,
+        );
         let read = self.rest.take(length.saturating_add(1)).read_to_end(&mut bytes).ok()?;
         bytes.shrink_to_fit();
         (read as u64 == length).then_some(bytes)

@@ -40,7 +40,7 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {boolean} [keepsEveryRun] in storage, and not only the latest
  * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
- * @property {{ isLazy?: boolean, needs?: Remote[] }} [loading]
+ * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
  */
 
 /** Every lesson that has been opened. @type {Map<string, LessonState>} */

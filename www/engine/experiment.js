@@ -21,13 +21,15 @@ export class Experiment {
 
   /**
    * @param {RunSpec[]} specs
-   * @param {{ isLazy?: boolean, needs?: Remote[], keeping?: Keeping }} [options] A lazy experiment loads nothing
+   * @param {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[], keeping?: Keeping }} [options] A lazy experiment loads nothing
    *   until it is started, or is found in storage. It is not ready until all that it `needs` is.
    */
-  constructor(specs, { isLazy = false, needs = [], keeping } = {}) {
+  constructor(specs, { isLazy = false, isPatient, needs = [], keeping } = {}) {
     this.#isLazy = isLazy;
     this.#needs = needs;
-    this.runs = specs.map(({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file }));
+    this.runs = specs.map(
+      ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient }),
+    );
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
     for (const run of this.runs) run.keeper?.found.then((found) => found && !this.#isDiscarded && run.open());
   }

@@ -13,6 +13,7 @@ import { adopt, newId, release, savedRuns, store } from './saved-runs.js';
 /** While training, checkpoints are at least this far apart, and take at most this share of the worker's time. */
 const LEAST_MS = 1500;
 const SHARE_OF_TIME = 0.005;
+const PATIENCE_MS = 10_000;
 
 let hasComplained = false;
 
@@ -46,8 +47,13 @@ export class Keeper {
     this.#run = run;
     this.#keeping = keeping;
     this.#key = { view: keeping.view, recipe };
-    // Storage that is denied holds nothing, and the first checkpoint says why.
-    this.found = keeping.reopens ? adopt(this.#key).catch(() => undefined) : Promise.resolve(undefined);
+    // Storage that is denied or stuck must not hold up training. The first checkpoint says what is wrong.
+    this.found = keeping.reopens
+      ? Promise.race([
+          adopt(this.#key).catch(() => undefined),
+          new Promise((giveUp) => setTimeout(giveUp, PATIENCE_MS)),
+        ])
+      : Promise.resolve(undefined);
   }
 
   /** The run has been opened from the stored one with this id. @param {string} id */

@@ -47,8 +47,8 @@ async function start(build, read, startHelper) {
  */
 export async function loadEngine(read, startHelper) {
   const plain = (await relaxedSimd()) ? 'relaxed' : 'simd';
-  // Node has no such global, and always shares memory.
-  if (!startHelper || globalThis.crossOriginIsolated === false) return start(plain, read);
+  // Browsers hide it unless the page is isolated, and WebKitGTK even then.
+  if (!startHelper || typeof SharedArrayBuffer === 'undefined') return start(plain, read);
   // A phone may refuse to reserve the shared memory, and an offline page may hold only the plain build.
   return start(`${plain}-threads`, read, startHelper).catch(() => start(plain, read));
 }

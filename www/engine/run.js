@@ -44,19 +44,22 @@ export class Run extends Remote {
   #source;
   #group;
   #file;
+  #isPatient;
 
   /**
    * @param {string} name
    * @param {Exclude<Parameters<WorkerApi['openRun']>[1], Blob>} source
    * @param {object} group runs of one group are spread over the workers
-   * @param {{ keeping?: Keeping, file?: Blob }} [options] `file` is a checkpoint or a model of this recipe
+   * @param {{ keeping?: Keeping, file?: Blob, isPatient?: boolean }} [options] `file` is a checkpoint or a model of
+   *   this recipe. Patient runs in one worker go one after another, which takes less memory.
    */
-  constructor(name, source, group, { keeping, file } = {}) {
+  constructor(name, source, group, { keeping, file, isPatient } = {}) {
     super();
     this.name = name;
     this.#source = source;
     this.#group = group;
     this.#file = file;
+    this.#isPatient = isPatient;
     if (keeping && typeof source === 'string') this.keeper = new Keeper(this, source, keeping);
   }
 
@@ -196,7 +199,7 @@ export class Run extends Remote {
     changed();
     if (!this.isOpen || this.isOver) return;
     this.isReopened = false;
-    this.watch(this.host?.call('steer', this.id, updates));
+    this.watch(this.host?.call('steer', this.id, updates, this.#isPatient));
     // The test set is fetched only now, so that it never delays the start.
     if (updates !== 0 && this.recipe?.data?.set === 'mnist') this.watch(this.host?.load([TEST_SHARD]));
   }

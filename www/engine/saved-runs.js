@@ -62,7 +62,12 @@ async function transact(work) {
     const result = await work({ runs, files }, await runs.getAll());
     return /** @type {const} */ ([result, /** @type {SavedRun[]} */ (await runs.getAll())]);
   };
-  const [[result, list]] = await Promise.all([act(), transaction.done]);
+  // WebKit freezes a page that is left, and its open transaction would block every other page.
+  const abort = (/** @type {PageTransitionEvent} */ { persisted }) => persisted && transaction.abort();
+  addEventListener('pagehide', abort);
+  const [[result, list]] = await Promise.all([act(), transaction.done]).finally(() =>
+    removeEventListener('pagehide', abort),
+  );
   savedRuns.list = list.sort((a, b) => b.savedAt - a.savedAt);
   return result;
 }
@@ -91,7 +96,7 @@ export const adopt = (wanted) =>
     const run = shown.find(({ holders }) => holders.includes(TAB)) ?? newest;
     if (!run) return undefined;
     await runs.put({ ...run, holders: [...new Set([...run.holders, TAB])] });
-    return { run, file: /** @type {Blob} */ (await files.get(run.id)) };
+    return { run, file: new Blob([await files.get(run.id)]) };
   });
 
 /**
@@ -101,6 +106,14 @@ export const adopt = (wanted) =>
  * @returns {Promise<string>} the id under which it is stored, which is that of a copy that it replaced
  */
 export const store = (run, file) =>
+  put(run, file, file.size).catch(async (error) => {
+    // Safari's private windows refuse a Blob, and take its bytes.
+    if (error?.name !== 'UnknownError') throw error;
+    return put(run, await file.arrayBuffer(), file.size);
+  });
+
+/** @param {Parameters<typeof store>[0]} run @param {Blob | ArrayBuffer} file @param {number} bytes */
+const put = (run, file, bytes) =>
   transact(async (stores, all) => {
     const old = all.find(({ id }) => id === run.id);
     if (old && (old.progress.updates > run.progress.updates || isFinal(old.progress))) return old.id;
@@ -113,7 +126,7 @@ export const store = (run, file) =>
     const { id, leavers } = old ?? passed.pop() ?? { id: run.id, leavers: [] };
     await Promise.all([
       stores.files.put(file, id),
-      stores.runs.put({ ...run, id, savedAt: Date.now(), bytes: file.size, holders, leavers }),
+      stores.runs.put({ ...run, id, savedAt: Date.now(), bytes, holders, leavers }),
       ...passed.map((copy) => erase(stores, copy.id)),
     ]);
     return id;
@@ -135,7 +148,11 @@ export const release = (left, isKept) =>
 
 /** @param {string} id @returns {Promise<Blob>} */
 export const savedFile = (id) =>
-  transact(async ({ files }) => (await files.get(id)) ?? Promise.reject(new Error('it has been deleted')));
+  transact(async ({ files }) => {
+    const file = await files.get(id);
+    if (!file) throw new Error('it has been deleted');
+    return new Blob([file]);
+  });
 
 /** @param {string[]} ids */
 export const deleteSavedRuns = (ids) =>

@@ -10,6 +10,8 @@ export async function takeCheckpoint(run) {
   try {
     for (let bytes = parts.nextPart(); bytes; bytes = parts.nextPart()) {
       blobs.push(new Blob([/** @type {Uint8Array<ArrayBuffer>} */ (bytes)]));
+      // Frees the copy now: the collector would let tens of megabytes pile up.
+      structuredClone(null, { transfer: [/** @type {ArrayBuffer} */ (bytes.buffer)] });
       milliseconds += performance.now() - start;
       await new Promise((resolve) => setTimeout(resolve));
       start = performance.now();

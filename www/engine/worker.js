@@ -1,13 +1,16 @@
-// Owns a wasm engine, its data and some runs, and trains them in slices between the page's questions.
+// Owns a wasm engine, its data and some runs, and does with them what the page asks.
 import { expose } from 'comlink';
+import { readWasm } from '../hosting/read-wasm.js';
 import { loadEngine } from './load.js';
 import { TEST_SHARD } from './shards.js';
 import { startHelper } from './start-helper.js';
 import { takeCheckpoint } from './worker-checkpoint.js';
 import { importFiles, withOwnData } from './worker-data.js';
+import { jobs, wake } from './worker-turns.js';
 
 /** @import { OwnSet } from './own-data.js' */
 /** @import { Dataset, History, ImportOptions, Model, Report, Run } from './wasm/simd/sdae.js' */
+/** @import { Job } from './worker-turns.js' */
 /** @typedef {Report & { history: History, isWorking: boolean, threads: number }} RunReport */
 /** @typedef {{ report: [id: number, report: RunReport] } | { trap: [id: number, message: string] }} Notice */
 
@@ -15,11 +18,7 @@ import { importFiles, withOwnData } from './worker-data.js';
 const SLICE_MS = 8;
 const REPORT_MS = 200;
 
-const started = loadEngine(async (url) => {
-  const response = await fetch(url);
-  if (!response.ok) throw new Error(`the server answered ${response.status} for ${url.pathname}`);
-  return response.arrayBuffer();
-}, startHelper).then(({ engine, ...rest }) => ({
+const started = loadEngine(readWasm, startHelper).then(({ engine, ...rest }) => ({
   engine,
   ...rest,
   train: new engine.Dataset(),
@@ -30,11 +29,6 @@ const started = loadEngine(async (url) => {
 const runs = new Map();
 /** @type {Map<number, Model>} */
 const models = new Map();
-/**
- * The runs with work to do, in the order of their turns. `until` is a number of updates.
- * @type {Map<number, { until?: number, reportedAt: number, stage?: number, isWaiting?: boolean }>}
- */
-const queue = new Map();
 /** @type {(notice: Notice) => void} */
 let notify = () => {};
 /** How many work on a run now. */
@@ -47,15 +41,11 @@ function find(objects, id) {
   return object;
 }
 
-/** @param {number} id @returns {RunReport} */
-function describe(id) {
+/** @param {number} id @param {boolean} isWorking towards its end @returns {RunReport} */
+function describe(id, isWorking) {
   const run = find(runs, id);
-  const isWorking = queue.has(id) && queue.get(id)?.until === undefined;
   return { ...run.report(), history: run.history(), isWorking, threads };
 }
-
-/** @param {number} id */
-const report = (id) => notify({ report: [id, describe(id)] });
 
 /** After a trap the engine's memory cannot be trusted, so the page is told to replace this worker.
  * @template T @param {number} id @param {() => T} work */
@@ -64,41 +54,29 @@ function guarded(id, work) {
     return work();
   } catch (error) {
     if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
-      queue.clear();
+      jobs.clear();
       notify({ trap: [id, error.message] });
     }
     throw error;
   }
 }
 
-// A message to oneself lets other messages in between slices, and unlike a timer is not slowed in a hidden tab.
-const turns = new MessageChannel();
-let isScheduled = false;
-
-function schedule() {
-  if (!isScheduled) turns.port2.postMessage(null);
-  isScheduled = true;
+/** Slices of one run, which report now and then. @param {number} id @param {number | undefined} until @returns {Job['slice']} */
+function slices(id, until) {
+  let last = { time: performance.now(), stage: -1 };
+  return () =>
+    guarded(id, () => {
+      const run = find(runs, id);
+      const goesOn = run.advance(SLICE_MS, until);
+      const { state, stage } = run.report().progress;
+      const outcome = goesOn ? 'more' : state === 'waiting' ? 'waiting' : 'over';
+      if (!goesOn || stage !== last.stage || performance.now() - last.time > REPORT_MS) {
+        last = { time: performance.now(), stage };
+        notify({ report: [id, describe(id, outcome !== 'over' && until === undefined)] });
+      }
+      return outcome;
+    });
 }
-
-turns.port1.onmessage = () => {
-  isScheduled = false;
-  const next = [...queue].find(([, job]) => !job.isWaiting);
-  if (!next) return;
-  const [id, job] = next;
-  guarded(id, () => {
-    const run = find(runs, id);
-    const goesOn = run.advance(SLICE_MS, job.until);
-    const { state, stage } = run.report().progress;
-    job.isWaiting = !goesOn && state === 'waiting';
-    queue.delete(id);
-    if (goesOn || job.isWaiting) queue.set(id, job);
-    if (!goesOn || stage !== job.stage || performance.now() - job.reportedAt > REPORT_MS) {
-      [job.reportedAt, job.stage] = [performance.now(), stage];
-      report(id);
-    }
-  });
-  schedule();
-};
 
 /** @param {any} target @param {string} method @param {unknown[]} args */
 const invoke = (target, method, args) => target[method](...args);
@@ -123,8 +101,7 @@ const api = {
     const { train, test } = await started;
     (shard === TEST_SHARD ? test : train).add(images, labels);
     for (const run of runs.values()) run.supplyTest(test);
-    for (const job of queue.values()) job.isWaiting = false;
-    schedule();
+    wake();
   },
 
   /** @param {File[]} files @param {ImportOptions} options */
@@ -172,7 +149,7 @@ const api = {
       own?.free();
     }
     find(runs, id).supplyTest(test);
-    return describe(id);
+    return describe(id, false);
   },
 
   /** @param {number} id @param {Uint8Array} file */
@@ -184,13 +161,17 @@ const api = {
     );
   },
 
-  /** Trains to the end, or for this many more updates; 0 pauses. @param {number} id @param {number} [updates] */
-  steer(id, updates) {
-    const done = () => queue.get(id)?.until ?? find(runs, id).report().progress.updates;
-    if (updates === 0) queue.delete(id);
-    else queue.set(id, { until: updates && done() + updates, reportedAt: performance.now() });
-    report(id);
-    schedule();
+  /**
+   * @param {number} id
+   * @param {number} [updates] how many more; 0 pauses, and by default it trains to the end
+   * @param {boolean} [isPatient]
+   */
+  steer(id, updates, isPatient) {
+    const until = updates && updates + (jobs.get(id)?.until ?? find(runs, id).report().progress.updates);
+    if (updates === 0) jobs.delete(id);
+    else jobs.set(id, { until, isPatient, slice: slices(id, until) });
+    notify({ report: [id, describe(id, updates === undefined)] });
+    wake();
   },
 
   /** Calls a method of a run, or of its model as it stands. @param {number} id @param {string} method @param {unknown[]} args */
@@ -214,7 +195,7 @@ const api = {
 
   /** @param {number} id */
   close(id) {
-    queue.delete(id);
+    jobs.delete(id);
     for (const objects of [runs, models]) {
       objects.get(id)?.free();
       objects.delete(id);

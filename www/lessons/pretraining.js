@@ -70,6 +70,7 @@ export default {
       }),
     },
   },
+  loading: { isPatient: true },
   runs: (settings, { classes }) =>
     ARMS.flatMap((arm) =>
       SEEDS.map((seed) => ({

@@ -40,6 +40,8 @@ class DataPlot extends HTMLElement {
   #valuesAt = () => [0, 0];
   /** Where the keyboard points, from 0 to 1 on each axis. */
   #cursor = [0.5, 0.5];
+  /** All that the picture on the canvas depends on. */
+  #drawn = '';
 
   constructor() {
     super();
@@ -91,6 +93,18 @@ class DataPlot extends HTMLElement {
     const style = getComputedStyle(this);
     const color = (/** @type {string} */ name) => style.getPropertyValue(name);
     const em = Number.parseFloat(style.fontSize);
+    const cursorAt = this.matches(':focus-visible') ? this.#cursor : undefined;
+    const wanted = JSON.stringify([
+      chart,
+      clientWidth,
+      clientHeight,
+      devicePixelRatio,
+      em,
+      color('--ink'),
+      cursorAt,
+    ]);
+    if (wanted === this.#drawn) return;
+    this.#drawn = wanted;
     this.#canvas.width = Math.round(clientWidth * devicePixelRatio);
     this.#canvas.height = Math.round(clientHeight * devicePixelRatio);
     pen.scale(devicePixelRatio, devicePixelRatio);
@@ -129,7 +143,11 @@ class DataPlot extends HTMLElement {
     }
     pen.fillText(chart.x.label, area.left + area.width / 2, bottom + 2.5 * em);
     if (points.length === 0)
-      pen.fillText(chart.empty ?? 'Press Train', (area.left + right) / 2, area.top + 0.42 * area.height);
+      pen.fillText(
+        chart.empty ?? 'Nothing to draw yet',
+        (area.left + right) / 2,
+        area.top + 0.42 * area.height,
+      );
     pen.save();
     pen.rotate(-Math.PI / 2);
     pen.fillText(chart.y.label, -(area.top + area.height / 2), 0.6 * em);
@@ -139,7 +157,7 @@ class DataPlot extends HTMLElement {
     pen.rect(area.left - 6, area.top - 6, area.width + 12, area.height + 12);
     pen.clip();
     /** @type {Mark[]} */
-    const cursor = this.matches(':focus-visible')
+    const cursor = cursorAt
       ? [{ kind: 'rings', color: '--ink', points: [this.#valuesAt(this.#cursor)] }]
       : [];
     for (const mark of [...chart.marks, ...cursor]) {

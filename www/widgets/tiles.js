@@ -9,9 +9,11 @@ const GAP = 1;
 const MNIST_SIDE = 28;
 
 class TileGrid extends HTMLElement {
-  #canvas = document.createElement('canvas');
+  #canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
   /** @type {Grid | undefined} */
   #drawn;
+  /** Reused, because live pictures would otherwise make megabytes of garbage a second. */
+  #image = new ImageData(1, 1);
 
   connectedCallback() {
     this.append(this.#canvas);
@@ -26,8 +28,11 @@ class TileGrid extends HTMLElement {
     this.#drawn = grid;
     const side = tiles?.side ?? MNIST_SIDE;
     const [width, height] = [across, down].map((count) => count * (side + GAP) - GAP);
-    const image = new ImageData(width, height);
-    const pixels = new Uint32Array(image.data.buffer);
+    if (this.#image.width !== width || this.#image.height !== height) {
+      this.#image = new ImageData(width, height);
+      Object.assign(this.#canvas, { width, height });
+    }
+    const pixels = new Uint32Array(this.#image.data.buffer).fill(0);
     for (let place = 0; place < across * down; place++) {
       const corner = (Math.floor(place / across) * width + (place % across)) * (side + GAP);
       const source = tiles && first + place < tiles.count ? tiles.pixels : undefined;
@@ -37,9 +42,7 @@ class TileGrid extends HTMLElement {
         }
       }
     }
-    if (this.#canvas.width !== width || this.#canvas.height !== height)
-      Object.assign(this.#canvas, { width, height });
-    this.#canvas.getContext('2d')?.putImageData(image, 0, 0);
+    this.#canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
   }
 }
 customElements.define('tile-grid', TileGrid);

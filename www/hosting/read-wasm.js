@@ -1,9 +1,5 @@
 // The built site holds each wasm file gzipped, because many hosts would send all of its megabyte.
-// The build puts this module in the place of engine/load.js.
-import { loadEngine as loadWith } from '../engine/load.js';
 import { fetchedChannel } from './fetched.js';
-
-export * from '../engine/load.js';
 
 /** @param {Blob} file */
 async function unzip(file) {
@@ -13,8 +9,8 @@ async function unzip(file) {
 }
 
 /** @param {URL} wasm */
-async function readZipped(wasm) {
-  const url = `${wasm}.gz`;
+export async function readWasm(wasm) {
+  const url = import.meta.env.DEV ? wasm.href : `${wasm}.gz`;
   const name = url.split('/').at(-1);
   // The name holds a hash, so any copy will do, and workers that start together share one download.
   for (const cache of /** @type {const} */ (['force-cache', 'reload'])) {
@@ -32,6 +28,3 @@ async function readZipped(wasm) {
   }
   throw new Error(`${name} is missing or damaged`);
 }
-
-/** @type {typeof loadWith} */
-export const loadEngine = (_read, ...options) => loadWith(readZipped, ...options);
