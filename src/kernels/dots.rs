@@ -5,22 +5,20 @@
 use super::lanes::{LANES, Lanes, TILE, madd, sum_each, touch};
 use super::panels::{Panels, Strip, VECTORS, WIDTH};
 
-/// Every element, four rows of W at a time.
+/// Every element. A few examples stay in the nearest cache while the rows of W go by.
 pub(super) fn all(x: &Panels, w: &Panels, first: usize, out: &mut [Strip]) {
     let ((examples, columns), rows) = (x.dim(), w.dim().0);
     assert_eq!(columns, w.dim().1);
-    for row in (first..rows).step_by(LANES).take(VECTORS) {
-        // Each tile also fetches one of the next four rows into the cache.
-        let mut ahead = row + LANES..rows.min(row + 2 * LANES);
-        let mut place = |example, top| Place { example, row: top, ahead: ahead.next().unwrap_or(top) };
-        let whole = (examples + 1) / TILE * TILE;
-        for example in (0..whole).step_by(TILE) {
-            tile::<TILE, 2>(x, w, place(example, row), out);
-            tile::<TILE, 2>(x, w, place(example, row + 2), out);
-        }
-        for example in (whole..examples).step_by(2) {
-            tile::<2, LANES>(x, w, place(example, row), out);
-        }
+    let own = first..rows.min(first + WIDTH);
+    // Each tile also fetches a row of the next panel into the cache.
+    let mut ahead = own.end..rows.min(own.end + WIDTH);
+    let mut place = |example, row| Place { example, row, ahead: ahead.next().unwrap_or(row) };
+    let whole = (examples + 1) / TILE * TILE;
+    for example in (0..whole).step_by(TILE) {
+        own.clone().step_by(2).for_each(|row| tile::<TILE, 2>(x, w, place(example, row), out));
+    }
+    for example in (whole..examples).step_by(2) {
+        own.clone().step_by(LANES).for_each(|row| tile::<2, LANES>(x, w, place(example, row), out));
     }
 }
 
