@@ -33,7 +33,7 @@ const LARGEST = {
 };
 const ADAM = {
   data: { train: 10_000 },
-  layers: [{ units: 256 }],
+  layers: [{ units: 1000 }],
   finetune: { epochs: 30, batch: 20, optimizer: 'adam' },
   measure: { times: 1 },
 };

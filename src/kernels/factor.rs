@@ -69,13 +69,13 @@ impl Tile {
         (self.rows, self.column_count) = (rows, length);
         (self.is_sparse, self.cost) = (sparse < dense, sparse.min(dense) / width as f32);
         if self.is_sparse {
-            self.list_singly(depth);
+            self.list_singly(nonzeros);
         }
     }
 
     #[inline(never)]
-    fn list_singly(&mut self, depth: usize) {
-        let (singles, mut length) = (room(&mut self.singles, self.rows * depth), 0);
+    fn list_singly(&mut self, nonzeros: usize) {
+        let (singles, mut length) = (room(&mut self.singles, nonzeros), 0);
         for row in 0..self.rows.min(TILE) {
             for &Entry { offset, ref values } in &self.columns[..self.column_count] {
                 singles[length] = Entry { offset, values: [values[row]] };

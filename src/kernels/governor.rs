@@ -5,12 +5,13 @@
 
 /// A rate is judged over this long, which spans a few of the operating system's time slices.
 const WINDOW_MS: f64 = 25.0;
-/// Windows between trials. The gap doubles whenever a trial loses, so trials soon cost under 0.5%.
+/// Windows between trials. The gap doubles whenever a trial loses, until trials cost this share of the work.
 const GAPS: (u32, u32) = (4, 128);
+const TRIALS_COST: f64 = 0.003;
 /// Fewer threads win a tie, and leave the cores to others.
 const WORTH_MORE_THREADS: f64 = 1.05;
-/// A rate under this share of the usual one brings the next trial forward.
-const SLUMP: f64 = 0.65;
+/// A rate outside these multiples of the usual one means another job or machine, and so a trial soon.
+const STEADY: std::ops::Range<f64> = 0.65..1.5;
 
 pub struct Governor {
     limit: usize,
@@ -71,7 +72,8 @@ impl Governor {
         if rate > bar * self.recent {
             (self.chosen, self.recent, self.gap) = (tried, rate, GAPS.0);
         } else {
-            self.gap = GAPS.1.min(2 * self.gap);
+            let affordable = (1.0 - rate / self.recent) / TRIALS_COST;
+            self.gap = (2 * self.gap).min(affordable as u32).clamp(GAPS.0, GAPS.1);
         }
         (self.usual, self.since_trial) = (self.recent, 0);
     }
@@ -80,7 +82,7 @@ impl Governor {
         self.recent += (rate - self.recent) / 2.0;
         self.usual += (rate - self.usual) / 32.0;
         self.since_trial += 1;
-        if self.since_trial >= if self.recent < SLUMP * self.usual { GAPS.0 } else { self.gap } {
+        if self.since_trial >= if STEADY.contains(&(self.recent / self.usual)) { self.gap } else { GAPS.0 } {
             let tries_fewer = self.chosen == self.limit || (self.chosen > 1 && !self.last_tried_fewer);
             self.trial =
                 Some(if tries_fewer { self.chosen.div_ceil(2) } else { self.limit.min(2 * self.chosen) });

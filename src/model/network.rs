@@ -1,5 +1,7 @@
 //! A feed-forward network is a slice of layers. This is back-propagation through one (thesis, section 2.3).
 
+use ndarray::Axis;
+
 use super::{Batch, Dense, Loss, Optimizer};
 use crate::kernels::{Matrix, Panels, Rows, Term};
 
@@ -63,7 +65,13 @@ impl Pass {
 
 /// The last layer's output for `x`, for callers that keep no [`Pass`].
 pub fn output(layers: &[Dense], x: Rows) -> Matrix {
-    Pass::default().forward(layers, x.reborrow()).to_owned()
+    let mut out = Matrix::zeros((x.nrows(), layers.last().map_or(x.ncols(), Dense::outputs)));
+    let mut pass = Pass::default();
+    // A few rows at a time, because the kernels keep working memory for the largest product so far.
+    for (x, mut out) in x.axis_chunks_iter(Axis(0), 96).zip(out.axis_chunks_iter_mut(Axis(0), 96)) {
+        out.assign(&pass.forward(layers, x.reborrow()));
+    }
+    out
 }
 
 /// A backward pass that changes nothing: the loss, the pass, and each layer's ∂J/∂W.

@@ -10,8 +10,8 @@ use safetensors::{Dtype, SafeTensors};
 use super::FileError;
 use crate::kernels::{Matrix, Panels};
 
-/// A part of a file takes about a millisecond to make.
-const PART_BYTES: usize = 2 << 20;
+/// A part of a file takes under a millisecond to make.
+const PART_BYTES: usize = 900_000;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Precision {
@@ -42,8 +42,8 @@ fn stored_shape(name: &str, (inputs, outputs): (usize, usize)) -> Vec<usize> {
     if name.ends_with("bias") { vec![outputs] } else { vec![outputs, inputs] }
 }
 
-/// The bytes of a file, a part at a time. It holds the values as they were when it was made, so training can
-/// go on between parts.
+/// The bytes of a file, a part at a time. It holds the values as they were when it was made, whatever is
+/// done between parts.
 pub struct FileParts {
     header: Vec<u8>,
     precision: Precision,

@@ -1,5 +1,6 @@
 //! A run, and the views that need its data.
 
+use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::JsCast;
@@ -26,9 +27,18 @@ pub struct FileParts(train::FileParts);
 
 #[wasm_bindgen]
 impl FileParts {
+    /// The bytes lie in `room` if they fit there.
     #[wasm_bindgen(js_name = nextPart)]
-    pub fn next_part(&mut self) -> Option<Vec<u8>> {
-        self.0.next()
+    pub fn next_part(&mut self, room: &Uint8Array) -> Option<Uint8Array> {
+        let part = self.0.next()?;
+        let length = part.len() as u32;
+        let bytes = if length <= room.length() {
+            room.subarray(0, length)
+        } else {
+            Uint8Array::new_with_length(length)
+        };
+        bytes.copy_from(&part);
+        Some(bytes)
     }
 }
 
@@ -97,7 +107,7 @@ impl Run {
         Ok(self.run.checkpoint().ok_or_else(diverged)?.whole())
     }
 
-    /// `checkpoint`, in parts between which training can go on. Nothing if the weights have blown up.
+    /// `checkpoint`, in parts of a few milliseconds. Nothing if the weights have blown up.
     #[wasm_bindgen(js_name = checkpointParts)]
     pub fn checkpoint_parts(&self) -> Option<FileParts> {
         self.run.checkpoint().map(FileParts)

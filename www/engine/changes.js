@@ -1,7 +1,7 @@
 // One signal for "something that the page shows has changed".
 
 /** Progress from many runs is gathered for this long, so that drawing takes little from training. */
-const GATHER_MS = 100;
+const GATHER_MS = 200;
 
 /** @type {Set<() => void>} */
 const listeners = new Set();

@@ -28,9 +28,8 @@ export function wake() {
 
 turns.port1.onmessage = () => {
   isScheduled = false;
-  const ready = [...jobs].filter(([, job]) => !job.isWaiting);
-  const firstPatient = Math.min(...ready.filter(([, job]) => job.isPatient).map(([id]) => id));
-  const next = ready.find(([id, job]) => !job.isPatient || id === firstPatient);
+  const firstPatient = Math.min(...[...jobs].filter(([, job]) => job.isPatient).map(([id]) => id));
+  const next = [...jobs].find(([id, job]) => !job.isWaiting && (!job.isPatient || id === firstPatient));
   if (!next) return;
   const [id, job] = next;
   jobs.delete(id);

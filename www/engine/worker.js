@@ -4,7 +4,7 @@ import { readWasm } from '../hosting/read-wasm.js';
 import { loadEngine } from './load.js';
 import { TEST_SHARD } from './shards.js';
 import { startHelper } from './start-helper.js';
-import { takeCheckpoint } from './worker-checkpoint.js';
+import { held, takeCheckpoint } from './worker-checkpoint.js';
 import { importFiles, withOwnData } from './worker-data.js';
 import { jobs, wake } from './worker-turns.js';
 
@@ -66,6 +66,7 @@ function slices(id, until) {
   let last = { time: performance.now(), stage: -1 };
   return () =>
     guarded(id, () => {
+      if (held.has(id)) return 'waiting';
       const run = find(runs, id);
       const goesOn = run.advance(SLICE_MS, until);
       const { state, stage } = run.report().progress;
@@ -191,7 +192,7 @@ const api = {
   },
 
   /** @param {number} id */
-  checkpoint: (id) => takeCheckpoint(find(runs, id)),
+  checkpoint: (id) => takeCheckpoint(id, find(runs, id), (work) => guarded(id, work)),
 
   /** @param {number} id */
   close(id) {

@@ -1,5 +1,6 @@
 // The Lab's files: opening a model, and the runs that this browser has stored.
 import { html, nothing } from 'lit/html.js';
+import { fingerprintIn } from '../engine/fingerprint.js';
 import { compute } from '../engine/pool.js';
 import { deleteSavedRuns, refreshSavedRuns, savedFile, savedRuns } from '../engine/saved-runs.js';
 import { showDialog } from '../widgets/dialog.js';
@@ -68,7 +69,7 @@ function title({ view, name, recipe }) {
   /** @type {import('../engine/wasm/simd/sdae.js').Recipe} */
   const { layers = [], seed = 1 } = JSON.parse(recipe);
   const widths = layers.map(({ units }) => units).join('–') || 'no hidden layer';
-  return `${view}: ${name === 'This run' ? widths : name}, seed ${seed}`;
+  return `${view}: ${name === 'This run' ? widths : name}, seed ${seed}${fingerprintIn(recipe) ? ', own data' : ''}`;
 }
 
 /** @param {LessonState} state */
