@@ -33,7 +33,8 @@ export const printable = (text) => text.replace(/\p{Cc}/gu, '\uFFFD');
 
 /** @param {DataSummary} summary */
 export function describeData({ train, test, side, classes, fingerprint, notes }) {
-  const labels = classes.length > 0 ? `${classes.length} classes` : 'no labels';
+  const labels =
+    classes.length > 0 ? `${classes.length} class${classes.length > 1 ? 'es' : ''}` : 'no labels';
   const counts = `${train} training and ${test} test images of ${side} × ${side}, ${labels} (${fingerprint})`;
   console.error([`Data: ${counts}`, ...notes.map((note) => `  ${printable(note)}`)].join('\n'));
 }

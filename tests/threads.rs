@@ -52,7 +52,7 @@ fn any_number_of_threads_gives_the_same_bits() {
 
     // The comparison above would be empty if the caller did everything.
     let workers = Mutex::new(HashSet::new());
-    threads::share_rows(&mut Matrix::zeros((60, 1)), 1e9, |_, _| {
+    threads::share_rows(&mut Matrix::zeros((60, 1000)), threads::Cost::Heavy, |_, _| {
         workers.lock().unwrap().insert(thread::current().id());
         thread::sleep(Duration::from_millis(5));
     });

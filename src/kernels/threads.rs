@@ -11,7 +11,7 @@ use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex};
 
-use super::{Matrix, values_mut};
+use super::{Matrix, Rows, values, values_mut};
 
 pub const MAX_THREADS: usize = 8;
 /// Multiply-adds that pay for bringing in one more thread: about 5 µs.
@@ -79,6 +79,8 @@ static THREADS: AtomicUsize = AtomicUsize::new(1);
 /// The job under way, or null.
 static TASK: AtomicPtr<Task> = AtomicPtr::new(std::ptr::null_mut());
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
+/// A bit for each seat that has done a part.
+static HAVE_WORKED: AtomicUsize = AtomicUsize::new(0);
 static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
@@ -89,6 +91,11 @@ thread_local! {
 /// The cost of this thread's jobs since the last call, in multiply-adds.
 pub fn take_work_done() -> f64 {
     WORK_DONE.take()
+}
+
+/// A bit for each seat that has done a part since the last call. The caller's is always set.
+pub fn take_seats_used() -> usize {
+    HAVE_WORKED.swap(0, Relaxed) | 1
 }
 
 /// Lets jobs use this many threads: the caller's, and those that call [`help`] with the seats from 1 on.
@@ -132,6 +139,9 @@ fn take_parts(seat: usize) {
             unsafe { (*TASK.load(SeqCst))(part) };
             done += 1;
         }
+    }
+    if done > 0 && HAVE_WORKED.load(Relaxed) & 1 << seat == 0 {
+        HAVE_WORKED.fetch_or(1 << seat, Relaxed);
     }
     if done > 0 && UNFINISHED.fetch_sub(done, SeqCst) == done {
         SEATS[0].bell.ring();
@@ -211,19 +221,32 @@ pub(super) fn share_chunks<T: Send, const N: usize>(
     });
 }
 
-/// Calls `task` with the index and the values of each row. `cost` is that of a value, in multiply-adds.
-pub fn share_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) + Sync) {
-    let (columns, work) = (matrix.ncols(), cost * matrix.len() as f32);
+/// Roughly what it costs to work on one value, in multiply-adds.
+#[derive(Clone, Copy)]
+pub enum Cost {
+    /// A few vector instructions.
+    Light = 25,
+    /// Scalar code.
+    Heavy = 150,
+}
+
+/// Calls `task` with the index and the values of each row.
+pub fn share_rows(matrix: &mut Matrix, cost: Cost, task: impl Fn(usize, &mut [f32]) + Sync) {
+    let (columns, work) = (matrix.ncols(), f32::from(cost as u8) * matrix.len() as f32);
     share_chunks([values_mut(matrix)], columns, work, |index, [row]| task(index, row));
 }
 
-/// [`share_rows`], and the sum of what the rows give, added in their order.
-pub fn sum_rows(matrix: &mut Matrix, cost: f32, task: impl Fn(usize, &mut [f32]) -> f64 + Sync) -> f64 {
+/// Σ `task(row, the same row of other)`, added in the order of the rows.
+pub fn sum_rows(matrix: &mut Matrix, other: Rows, task: impl Fn(&mut [f32], &[f32]) -> f64 + Sync) -> f64 {
+    let other = values(other);
     ROW_SUMS.with_borrow_mut(|sums| {
         sums.resize(matrix.nrows(), 0.0);
         let places = Chunks::new(sums);
-        // SAFETY: each row comes once.
-        share_rows(matrix, cost, |index, row| unsafe { places.take(index, 1)[0] = task(index, row) });
+        share_rows(matrix, Cost::Light, |index, row| {
+            let sum = task(row, &other[index * row.len()..][..row.len()]);
+            // SAFETY: each row comes once.
+            unsafe { places.take(index, 1)[0] = sum };
+        });
         sums.iter().sum()
     })
 }

@@ -52,6 +52,7 @@ pub struct AutoencoderPass {
     hidden_delta: Matrix,
     output_delta: Matrix,
     own_means: Matrix,
+    slopes: Vec<f32>,
 }
 
 impl Autoencoder {
@@ -61,7 +62,7 @@ impl Autoencoder {
         objective: Objective,
         batch: Batch,
         optimizer: &mut Optimizer,
-        AutoencoderPass { hidden, hidden_delta, output_delta, own_means }: &mut AutoencoderPass,
+        AutoencoderPass { hidden, hidden_delta, output_delta, own_means, slopes }: &mut AutoencoderPass,
     ) -> f64 {
         // 1. Feed forward, as far as the decoder's weighted sums.
         self.encoder.forward(batch.input, hidden);
@@ -80,7 +81,7 @@ impl Autoencoder {
             h.rows().into_iter().for_each(|code| own_means.scaled_add(batch.share, &code));
             let means = objective.mean_activations.map_or(own_means.row(0), ArrayView1::reborrow);
             let piece_of_batch = f64::from(batch.share) * h.nrows() as f64;
-            value += piece_of_batch * sparsity.penalise(means, batch.share, hidden_delta);
+            value += piece_of_batch * sparsity.penalise(means, batch.share, hidden_delta, slopes);
         }
         let jacobian = objective.jacobian.map(|sigma| JacobianPenalty::new(self, h, sigma, batch.share));
         if let Some(jacobian) = &jacobian {

@@ -3,10 +3,7 @@
 
 use super::Activation;
 use crate::kernels::threads::sum_rows;
-use crate::kernels::{self, Matrix, Rows, rows_mut, values, values_mut};
-
-/// What one output costs, in multiply-adds.
-const COST: f32 = 40.0;
+use crate::kernels::{self, Matrix, Rows, rows_mut, values_mut};
 
 /// Some or all of the examples of one update.
 #[derive(Clone, Copy)]
@@ -34,34 +31,31 @@ pub enum Loss {
 impl Loss {
     /// Returns these examples' part of the batch's mean loss, and replaces z by δ = ∂J/∂z.
     pub fn differentiate(self, z: &mut Matrix, Batch { target, share, .. }: Batch) -> f64 {
-        let total = sum_rows(z, COST, |example, z| {
-            let t = &values(target)[example * z.len()..][..z.len()];
-            match self {
-                Self::CrossEntropy => {
-                    let loss = kernels::softplus_sum(z, t);
-                    kernels::sigmoid(z);
-                    z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t));
-                    loss
-                }
-                Self::Softmax => {
-                    let expected_z = sum_over(z, t, |z, t| *z * t);
-                    let log_normaliser = softmax(z);
-                    z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t));
-                    log_normaliser - expected_z
-                }
-                Self::Squared(f) => {
-                    f.apply(z);
-                    let loss = sum_over(z, t, |y, t| 0.5 * (*y - t).powi(2));
-                    z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t) * f.slope(*y));
-                    loss
-                }
-                Self::Hinge => sum_over(z, t, |z, t| {
-                    let sign = 2.0 * t - 1.0;
-                    let shortfall = (1.0 - sign * *z).max(0.0);
-                    *z = -share * sign * shortfall;
-                    0.5 * shortfall.powi(2)
-                }),
+        let total = sum_rows(z, target, |z, t| match self {
+            Self::CrossEntropy => {
+                let loss = kernels::softplus_sum(z, t);
+                kernels::sigmoid(z);
+                z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t));
+                loss
             }
+            Self::Softmax => {
+                let expected_z = sum_over(z, t, |z, t| *z * t);
+                let log_normaliser = softmax(z);
+                z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t));
+                log_normaliser - expected_z
+            }
+            Self::Squared(f) => {
+                f.apply(z);
+                let loss = sum_over(z, t, |y, t| 0.5 * (*y - t).powi(2));
+                z.iter_mut().zip(t).for_each(|(y, t)| *y = share * (*y - t) * f.slope(*y));
+                loss
+            }
+            Self::Hinge => sum_over(z, t, |z, t| {
+                let sign = 2.0 * t - 1.0;
+                let shortfall = (1.0 - sign * *z).max(0.0);
+                *z = -share * sign * shortfall;
+                0.5 * shortfall.powi(2)
+            }),
         });
         total * f64::from(share)
     }

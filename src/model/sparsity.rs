@@ -6,16 +6,8 @@ use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::kernels::threads::share_rows;
-use crate::kernels::{Matrix, rows_mut};
-
-/// What ranking costs for each value, in multiply-adds.
-const RANKING_COST: f32 = 200.0;
-
-thread_local! {
-    /// A value for each unit.
-    static SCRATCH: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
-}
+use crate::kernels::Matrix;
+use crate::kernels::threads::{Cost, share_rows};
 
 /// The penalty β Σⱼ KL(ρ ‖ ρ̂ⱼ), where ρ̂ⱼ is unit j's mean activation over the batch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -35,17 +27,18 @@ impl Default for Sparsity {
 
 impl Sparsity {
     /// Returns the penalty, and adds its derivative to each row of ∂J/∂h. An example is `share` of each mean.
-    pub(super) fn penalise(&self, means: ArrayView1<f32>, share: f32, hidden_delta: &mut Matrix) -> f64 {
+    pub(super) fn penalise(
+        &self,
+        means: ArrayView1<f32>,
+        share: f32,
+        hidden_delta: &mut Matrix,
+        slopes: &mut Vec<f32>,
+    ) -> f64 {
         let (rho, beta) = (self.target, self.weight);
         let means = means.iter().map(|mean| mean.clamp(1e-6, 1.0 - 1e-6));
-        SCRATCH.with_borrow_mut(|slopes| {
-            slopes.clear();
-            slopes
-                .extend(means.clone().map(|mean| share * beta * (-rho / mean + (1.0 - rho) / (1.0 - mean))));
-            for row in rows_mut(hidden_delta) {
-                row.iter_mut().zip(&*slopes).for_each(|(delta, slope)| *delta += slope);
-            }
-        });
+        slopes.clear();
+        slopes.extend(means.clone().map(|mean| share * beta * (-rho / mean + (1.0 - rho) / (1.0 - mean))));
+        *hidden_delta += &ArrayView1::from(slopes.as_slice());
         let kl = |mean: f32| rho * (rho / mean).ln() + (1.0 - rho) * ((1.0 - rho) / (1.0 - mean)).ln();
         means.map(|mean| f64::from(beta * kl(mean))).sum()
     }
@@ -53,8 +46,11 @@ impl Sparsity {
 
 /// Zeroes all but the `k` largest values of each row. Of equal values, the first stay.
 pub(super) fn keep_top(k: usize, activations: &mut Matrix) {
-    share_rows(activations, RANKING_COST, |_, row| {
-        SCRATCH.with_borrow_mut(|ranked| {
+    thread_local! {
+        static RANKED: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
+    }
+    share_rows(activations, Cost::Heavy, |_, row| {
+        RANKED.with_borrow_mut(|ranked| {
             ranked.clear();
             ranked.extend_from_slice(row);
             let (above, &mut least, _) = ranked.select_nth_unstable_by(k - 1, |a, b| b.total_cmp(a));

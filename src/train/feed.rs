@@ -9,7 +9,7 @@ use rand::seq::SliceRandom;
 use super::plan::{Plan, Stage};
 use crate::data::random::{Generator, Purpose, generator};
 use crate::data::{Noise, Split};
-use crate::kernels::threads::share_rows;
+use crate::kernels::threads::{Cost, share_rows};
 use crate::kernels::{Matrix, Rows, reshape, rows_mut, values};
 use crate::model::network::Pass;
 use crate::model::{Batch, Dense, Task};
@@ -19,9 +19,6 @@ use crate::pen::{Generated, PenData};
 const CACHE_BYTES: usize = 64 << 20;
 /// Small batches are prepared this many examples at a time, which reads the frozen weights less often.
 const LOOK_AHEAD: usize = 32;
-/// What a pixel costs, in multiply-adds: to read or mask, and to draw, distort or give Gaussian noise.
-const PIXEL_COST: f32 = 20.0;
-const WARPING_COST: f32 = 150.0;
 
 thread_local! {
     /// Distortion's working memory.
@@ -150,7 +147,7 @@ impl Feed {
                 reshape(raw, (examples.len(), self.split.width()));
                 let distortion = self.stage.settings.distortion;
                 let cost =
-                    if distortion.is_some() || self.pen.count() > 0 { WARPING_COST } else { PIXEL_COST };
+                    if distortion.is_some() || self.pen.count() > 0 { Cost::Heavy } else { Cost::Light };
                 share_rows(raw, cost, |index, row| {
                     let example = chosen[index] as usize;
                     match example.checked_sub(self.split.len()) {
@@ -179,7 +176,7 @@ impl Feed {
 
         if let Some(corruption) = self.stage.corruption {
             reshape(&mut self.corrupted, self.clean.dim());
-            let cost = if corruption.kind == Noise::Gaussian { WARPING_COST } else { PIXEL_COST };
+            let cost = if corruption.kind == Noise::Gaussian { Cost::Heavy } else { Cost::Light };
             share_rows(&mut self.corrupted, cost, |index, row| {
                 row.copy_from_slice(&values(self.clean.view())[index * row.len()..][..row.len()]);
                 corruption.apply(row, &mut random(Purpose::Corruption, chosen[index] as usize));

@@ -20,7 +20,7 @@ pub struct Trained {
 
 #[derive(Debug, thiserror::Error)]
 pub enum FileError {
-    #[error("this is not a whole safetensors file ({0})")]
+    #[error("this is not a whole safetensors file: it is of another kind, or cut short ({0})")]
     NotSafetensors(#[from] SafeTensorError),
     #[error("this safetensors file was not saved by Autoencoder Lab: its metadata has no {0}")]
     Foreign(&'static str),

@@ -20,6 +20,8 @@ pub struct Report {
     progress: Progress,
     /// Spent in `advance`, so pauses and pictures do not count.
     seconds: f64,
+    /// How many have worked on the run.
+    threads: u32,
 }
 
 #[wasm_bindgen]
@@ -62,6 +64,7 @@ pub fn model_recipe(file: &[u8]) -> Result<String, JsError> {
 pub struct Run {
     run: train::Run,
     clock: web_sys::Performance,
+    seats_used: usize,
 }
 
 impl From<train::Run> for Run {
@@ -69,7 +72,7 @@ impl From<train::Run> for Run {
         // Workers and Node both have this global, on different kinds of global object.
         let clock =
             js_sys::Reflect::get(&js_sys::global(), &"performance".into()).unwrap_throw().unchecked_into();
-        Self { run, clock }
+        Self { run, clock, seats_used: 1 }
     }
 }
 
@@ -129,7 +132,7 @@ impl Run {
         let (start, limit) = (self.clock.now(), updates.map_or(u64::MAX, |updates| updates as u64));
         let (mut elapsed, mut pieces, mut goes_on) = (0.0, 1, true);
         // Pictures that were drawn since the last slice are not timed here.
-        threads::take_work_done();
+        (_, _) = (threads::take_work_done(), threads::take_seats_used());
         while goes_on && elapsed < milliseconds {
             goes_on = (0..pieces).all(|_| self.run.updates() < limit && self.run.advance());
             // A tiny network's step takes less time than reading the clock, so read it less often.
@@ -137,12 +140,17 @@ impl Run {
             govern(now - elapsed);
             (pieces, elapsed) = (if now - elapsed < 0.05 { 4 } else { 1 }, now);
         }
+        self.seats_used |= threads::take_seats_used();
         self.run.seconds += elapsed / 1000.0;
         goes_on
     }
 
     pub fn report(&self) -> Answer<Report> {
-        answer(Report { progress: self.run.progress(), seconds: self.run.seconds })
+        answer(Report {
+            progress: self.run.progress(),
+            seconds: self.run.seconds,
+            threads: self.seats_used.count_ones(),
+        })
     }
 
     pub fn history(&self) -> Answer<History> {

@@ -207,6 +207,8 @@ test('the second visit is isolated, and every view runs within the security poli
     await press(page, 'step');
     await reaches(page, 'paused');
   }
+  await visit(page, 'data');
+  await reaches(page, 'ready');
   await page.goto(host.url + LAB);
   await learns(page);
   expect(violations).toEqual([]);

@@ -28,7 +28,7 @@ const ADAM = {
 
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 const model = (page) => saved(page, button(page, 'Save model'));
-const rows = (page) => card(page, 'Saved runs').locator('tbody tr');
+const rows = (page) => card(page, 'Saved runs').locator('li');
 const update = async (page) =>
   Number((await page.getByTestId('status').textContent()).match(/update ([\d,]+)/)[1].replace(/,/g, ''));
 
@@ -106,6 +106,68 @@ test('a second tab can reset a run, or fall behind it, without harming the first
     await reaches(tab, 'paused');
     expect(await update(tab)).toBe(expected);
   }
+});
+
+test('a duplicated tab has a name of its own, so its Reset leaves the first tab its run', async ({
+  page,
+}) => {
+  await open(page, labHash(ENDLESS));
+  await stepAndStore(page, 1);
+  await page.reload();
+  await reaches(page, 'paused');
+  const [copy] = await Promise.all([
+    page.waitForEvent('popup'),
+    page.evaluate(() => void window.open(location.href)),
+  ]);
+  await reaches(copy, 'paused');
+  await press(copy, 'reset');
+  await reaches(copy, 'ready');
+  await copy.reload();
+  await reaches(copy, 'ready');
+  await page.reload();
+  await reaches(page, 'paused');
+});
+
+test('a lesson that was reset stays so in a new tab, and the Lab leads back to its runs', async ({
+  page,
+  context,
+}) => {
+  for (const act of [(tab) => train(tab), (tab) => press(tab, 'reset')]) {
+    const tab = await context.newPage();
+    await tab.goto('./#/one-layer?seed=7');
+    await expect(tab.getByTestId('status')).toHaveAttribute('data-state', /ready|done/);
+    await act(tab);
+    await visit(tab, 'lab');
+    await expect(rows(tab).filter({ hasText: 'done' })).toHaveCount(2);
+    await tab.close();
+  }
+  await open(page, '#/one-layer?seed=7', 'ready');
+  await visit(page, 'lab');
+  await button(rows(page).first(), 'Go to lesson').click();
+  await expect(page).toHaveURL(/one-layer\?seed=7/);
+  await reaches(page, 'done');
+});
+
+test('a run that found no room is stored once another is deleted', async ({ page }) => {
+  await open(page, labHash(ENDLESS));
+  await stepAndStore(page, 1);
+  await open(page, labHash(TINY));
+  await page.evaluate(() => {
+    const { put, delete: remove } = IDBObjectStore.prototype;
+    IDBObjectStore.prototype.put = function (...args) {
+      if (this.name === 'files') throw new DOMException('Full', 'QuotaExceededError');
+      return put.apply(this, args);
+    };
+    IDBObjectStore.prototype.delete = function (key) {
+      IDBObjectStore.prototype.put = put;
+      return remove.call(this, key);
+    };
+  });
+  await train(page);
+  await expect(page.getByTestId('storage')).toBeVisible();
+  await button(rows(page), 'Delete').click();
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await expect(rows(page)).toHaveText([/done/]);
 });
 
 test('Reset is remembered; a lesson then forgets its run, and the Lab lists it', async ({ page }) => {
@@ -238,6 +300,6 @@ test('a run stored in format 1 reopens', async ({ page }) => {
   );
   await open(page, labHash(record.recipe), 'paused');
   expect(await update(page)).toBe(2);
-  await expect(rows(page)).toHaveText([/Lab: 4, seed 1/]);
+  await expect(rows(page)).toHaveText([/Lab: 4 units, seed 1/]);
   await train(page);
 });

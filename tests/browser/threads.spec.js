@@ -26,7 +26,7 @@ test('every number of threads gives the same model, as do browsers that refuse t
   const files = [];
   for (const [cores, refusal, words] of [
     [1, '', '1 thread · relaxed-threads build'],
-    [3, '', '3 threads · relaxed-threads build'],
+    [3, '', '[23] threads · relaxed-threads build'],
     [3, REFUSE_MEMORY, '1 thread · relaxed build'],
     [3, REFUSE_WORKERS, '1 thread · relaxed-threads build'],
   ]) {

@@ -124,6 +124,17 @@ fn a_test_file_is_used_if_it_has_labels() {
 }
 
 #[test]
+fn a_test_file_is_named_by_a_whole_word_and_has_no_class_of_its_own() {
+    let [large, small] = [60, 20].map(|count| label_first(&rows(count, 5, 3, count as u64)));
+    let pair = |names: [&str; 2]| read(&[(names[0], large.as_bytes()), (names[1], small.as_bytes())]);
+    assert_eq!(pair(["latest.csv", "older.csv"]).unwrap().data.train.len(), 60);
+    assert_eq!(pair(["myTest.csv", "older.csv"]).unwrap().data.train.len(), 20);
+    let other = csv(&rows(20, 5, 3, 1), |_, label, pixels| format!("{},{pixels}", label + 10));
+    let files = [("train.csv", large.as_bytes()), ("test.csv", other.as_bytes())];
+    assert_refused(read(&files), "the class 10, which no training image has");
+}
+
+#[test]
 fn a_bad_row_is_refused_by_its_line() {
     let all = rows(60, 5, 3, 1);
     let zeros = ",0".repeat(23);

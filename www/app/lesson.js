@@ -2,6 +2,7 @@
 import { changed } from '../engine/changes.js';
 import { Experiment } from '../engine/experiment.js';
 import { MNIST, pointedAt, subjectOf } from '../engine/fingerprint.js';
+import { address } from './routes.js';
 import { readSettings, writeSettings } from './settings.js';
 
 /** @import { Subject } from '../engine/fingerprint.js' */
@@ -46,6 +47,11 @@ import { readSettings, writeSettings } from './settings.js';
 /** Every lesson that has been opened. @type {Map<string, LessonState>} */
 export const visited = new Map();
 
+/** Stores every run that has moved since its last checkpoint, or whose last one failed. */
+export function saveRuns() {
+  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.consider(true);
+}
+
 /** @param {Recipe} recipe @param {Settings} settings */
 function adapt(recipe, { seed, size }) {
   const adapted = { ...recipe, seed: ((recipe.seed ?? 1) + seed - 1) % 2 ** 32 };
@@ -57,8 +63,9 @@ function adapt(recipe, { seed, size }) {
 }
 
 export class LessonState {
-  /** @param {string} title @param {Lesson} lesson @param {URLSearchParams} query */
-  constructor(title, lesson, query) {
+  /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
+  constructor({ id, title }, lesson, query) {
+    this.id = id;
     this.title = title;
     this.lesson = lesson;
     /** @type {Settings} */
@@ -73,11 +80,10 @@ export class LessonState {
   /** @param {{ reopens?: boolean, file?: Blob }} start */
   #newExperiment({ reopens, file }) {
     const { loading, keepsEveryRun } = this.lesson;
-    const keeping = { view: this.title, reopens, outlastsView: keepsEveryRun };
-    return new Experiment(
-      this.specs().map((spec) => ({ ...spec, file })),
-      { ...loading, keeping },
-    );
+    const specs = this.specs().map((spec) => ({ ...spec, file }));
+    const only = keepsEveryRun ? undefined : specs.map(({ recipe }) => recipe);
+    const keeping = { view: this.title, address: address(this.id, this.query), reopens, only };
+    return new Experiment(specs, { ...loading, keeping });
   }
 
   get query() {

@@ -7,7 +7,7 @@ import '../engine/cores.js';
 import { MissingDataError } from '../engine/own-data.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
-import { LessonState, visited } from './lesson.js';
+import { LessonState, saveRuns, visited } from './lesson.js';
 import { address, LESSONS, ROUTES, readAddress } from './routes.js';
 import { readSettings } from './settings.js';
 
@@ -75,13 +75,13 @@ async function navigate() {
   if (readAddress().route !== route) return;
   if (!route || !lesson) {
     current = undefined;
-    const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;
+    const reload = html`This lesson did not load. Offline, only those that have been opened before do. <button @click=${() => location.reload()}>Retry</button>`;
     return showProblem(route ? reload : 'There is no such lesson. Choose one from the list above.');
   }
   const isBare = isTurning && query.size === 0;
   if (isTurning && !query.has('data')) query.set('data', dataInUse);
   const known = visited.get(route.id);
-  const state = known ?? new LessonState(route.title, lesson.default, query);
+  const state = known ?? new LessonState(route, lesson.default, query);
   if (known && !isBare) state.set(readSettings(state.lesson, query));
   else if (known && state.choice(state.settings).chosen.fingerprint !== dataInUse) state.useData(dataInUse);
   // The data that it lacked may have been loaded meanwhile.
@@ -109,11 +109,6 @@ function turnPage(event) {
   location.hash = turningTo;
 }
 
-/** A hidden tab may be closed without another word. */
-function saveRuns() {
-  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.consider(document.hidden);
-}
-
 main.replaceChildren();
 if (typeof WebAssembly === 'object' && (await simd())) {
   onChange(draw);
@@ -123,7 +118,8 @@ if (typeof WebAssembly === 'object' && (await simd())) {
   });
   addEventListener('hashchange', navigate);
   addEventListener('keydown', turnPage);
-  document.addEventListener('visibilitychange', saveRuns);
+  // A hidden tab may be closed without another word.
+  document.addEventListener('visibilitychange', () => document.hidden && saveRuns());
   addEventListener('click', ({ target }) => {
     turningTo = /** @type {Element} */ (target).closest('a')?.hash;
   });

@@ -6,8 +6,9 @@ import { adopt, newId, release, savedRuns, store } from './saved-runs.js';
 /**
  * @typedef {object} Keeping
  * @property {string} view a title
+ * @property {string} address
  * @property {boolean} [reopens] it goes on from a stored run of its recipe, if there is one
- * @property {boolean} [outlastsView] it stays stored when the view moves on to another run
+ * @property {string[]} [only] the recipes on show, for a view that keeps no others
  */
 
 /** While training, checkpoints are at least this far apart, and take at most this share of the worker's time. */
@@ -39,6 +40,7 @@ export class Keeper {
   #dueAt;
   #isSaving = false;
   #isReleased = false;
+  #hasFailed = false;
   /** The stored run that this one goes on from. @type {ReturnType<typeof adopt>} */
   found;
 
@@ -61,9 +63,10 @@ export class Keeper {
     [this.#id, this.#saved] = [id, this.#run.version];
   }
 
-  /** Takes a checkpoint if one is due. @param {boolean} [isUrgent] the page may be about to go */
+  /** Takes a checkpoint if one is due. @param {boolean} [isUrgent] the page may be about to go, or room has been made */
   async consider(isUrgent) {
     const { host, id, name, version, progress, isOpen, isBusy } = this.#run;
+    if (isUrgent && this.#hasFailed) this.#saved = undefined;
     if (!host || !isOpen || !progress?.updates || version === this.#saved || this.#isSaving) return;
     this.#dueAt ??= performance.now() + LEAST_MS / 2;
     if (isBusy && !isUrgent && performance.now() < this.#dueAt) return;
@@ -73,8 +76,15 @@ export class Keeper {
     if (taken && !this.#isReleased) {
       const sharers = [...host.tenants.values()].filter((tenant) => tenant.isBusy).length;
       this.#dueAt = performance.now() + Math.max(LEAST_MS, (sharers * taken.milliseconds) / SHARE_OF_TIME);
-      const run = { id: this.#id, name, ...this.#key, progress: taken.progress };
-      this.#id = (await store(run, taken.file).catch(complain)) ?? this.#id;
+      const run = {
+        id: this.#id,
+        name,
+        ...this.#key,
+        address: this.#keeping.address,
+        progress: taken.progress,
+      };
+      const stored = await store(run, taken.file, this.#keeping.only).catch(complain);
+      [this.#id, this.#hasFailed] = [stored ?? this.#id, !stored];
       progressed();
     }
     this.#isSaving = false;
@@ -83,6 +93,6 @@ export class Keeper {
 
   release() {
     this.#isReleased = true;
-    release(this.#key, Boolean(this.#keeping.outlastsView)).then(progressed, () => {});
+    release(this.#key, !this.#keeping.only).then(progressed, () => {});
   }
 }

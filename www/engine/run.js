@@ -27,7 +27,7 @@ export class Run extends Remote {
   changes = [];
   /** Spent computing. */
   seconds = 0;
-  /** How many last worked on it. */
+  /** How many have worked on it. */
   threads = 1;
   /** It came back from storage, and has not moved since. */
   isReopened = false;
@@ -161,9 +161,8 @@ export class Run extends Remote {
   /** @param {RunReport} report */
   takeReport({ progress, history, seconds, isWorking, threads }) {
     const [state, stage] = [this.state, this.stage];
-    Object.assign(this, { progress, history, seconds });
+    Object.assign(this, { progress, history, seconds, threads });
     this.#isWorking = isWorking;
-    if (isWorking) this.threads = threads;
     this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver}`;
     (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
     this.keeper?.consider();

@@ -8,13 +8,14 @@ import { changed } from './changes.js';
  * @typedef {object} SavedRun
  * @property {string} id
  * @property {string} view the title of the view that made it
+ * @property {string} address of that view, with its settings
  * @property {string} name
  * @property {string} recipe JSON, as the view gave it
  * @property {Progress} progress
  * @property {number} savedAt
  * @property {number} bytes
  * @property {string[]} holders the tabs that show it, or did when they were closed
- * @property {string[]} leavers the tabs that have moved on from it
+ * @property {boolean} isDismissed a tab has moved on from it, so only its holders reopen it
  */
 
 /** The version of the database is the format of `SavedRun`. */
@@ -29,14 +30,18 @@ export const savedRuns = {
 
 export const newId = () => crypto.getRandomValues(new Uint32Array(3)).join('-');
 
-/** Survives a reload, and differs between tabs. */
+const TAB_KEY = 'sdae-lab/tab';
+
+/** Survives a reload. It is in session storage only while the page is away, because a duplicated tab gets a copy of that. */
 function nameTab() {
-  const [key, fresh] = ['sdae-lab/tab', newId()];
   try {
-    sessionStorage[key] ??= fresh;
-    return /** @type {string} */ (sessionStorage[key]);
+    const name = sessionStorage.getItem(TAB_KEY) ?? newId();
+    sessionStorage.removeItem(TAB_KEY);
+    addEventListener('pagehide', () => sessionStorage.setItem(TAB_KEY, name));
+    addEventListener('pageshow', () => sessionStorage.removeItem(TAB_KEY));
+    return name;
   } catch {
-    return fresh;
+    return newId();
   }
 }
 const TAB = nameTab();
@@ -44,9 +49,11 @@ const TAB = nameTab();
 /** @type {ReturnType<typeof openDB> | undefined} */
 let database;
 
+/** @typedef {Record<'runs' | 'files', import('idb').IDBPObjectStore<unknown, string[], string, 'readwrite'>>} Stores */
+
 /**
  * @template T
- * @param {(stores: Record<'runs' | 'files', import('idb').IDBPObjectStore<unknown, string[], string, 'readwrite'>>, all: SavedRun[]) => T | Promise<T>} work
+ * @param {(stores: Stores, all: SavedRun[]) => T | Promise<T>} work
  * @returns {Promise<T>}
  */
 async function transact(work) {
@@ -72,7 +79,7 @@ async function transact(work) {
   return result;
 }
 
-/** @param {Parameters<Parameters<typeof transact>[0]>[0]} stores @param {string} id */
+/** @param {Stores} stores @param {string} id */
 const erase = ({ runs, files }, id) => Promise.all([runs.delete(id), files.delete(id)]);
 
 /** @param {Progress} progress */
@@ -84,50 +91,73 @@ const isLike = (a) => (/** @type {SavedRun} */ b) => a.view === b.view && a.reci
 // Storage that is denied has nothing to list, and the first attempt to store says why.
 export const refreshSavedRuns = () => transact(() => {}).then(changed, () => {});
 
+/** @param {SavedRun} run */
+const isHeldHere = (run) => run.holders.includes(TAB);
+
+/** @param {Stores} stores @param {SavedRun} run */
+const holdHere = ({ runs }, run) => runs.put({ ...run, holders: [...new Set([...run.holders, TAB])] });
+
+/** @param {Stores} stores @param {SavedRun} run @param {boolean} isKept even if no other tab holds it */
+function letGo(stores, run, isKept) {
+  const holders = run.holders.filter((tab) => tab !== TAB);
+  return holders.length > 0 || isKept
+    ? stores.runs.put({ ...run, holders, isDismissed: true })
+    : erase(stores, run.id);
+}
+
+/** Whether `a` makes `b` needless. A tab may come back to a run that is part-way. @param {Pick<SavedRun, 'progress'>} a @param {SavedRun} b */
+const supersedes = (a, b) =>
+  b.progress.updates <= a.progress.updates &&
+  (isFinal(b.progress) ? isFinal(a.progress) : b.holders.length === 0);
+
 /**
- * The run that this tab was showing, or else the newest that another tab was. This tab now holds it too.
+ * The run that this tab was showing, or else the newest, unless a tab has moved on from that. This tab now holds it too.
  * @param {Pick<SavedRun, 'view' | 'recipe'>} wanted
  */
 export const adopt = (wanted) =>
-  transact(async ({ runs, files }, all) => {
-    const shown = all.filter(isLike(wanted)).filter(({ holders }) => holders.length > 0);
-    const hasMovedOn = all.filter(isLike(wanted)).some(({ leavers }) => leavers.includes(TAB));
-    const newest = hasMovedOn ? undefined : shown.sort((a, b) => b.savedAt - a.savedAt)[0];
-    const run = shown.find(({ holders }) => holders.includes(TAB)) ?? newest;
+  transact(async (stores, all) => {
+    const alike = all.filter(isLike(wanted)).sort((a, b) => b.savedAt - a.savedAt);
+    const run = alike.find(isHeldHere) ?? alike.slice(0, 1).find(({ isDismissed }) => !isDismissed);
     if (!run) return undefined;
-    await runs.put({ ...run, holders: [...new Set([...run.holders, TAB])] });
-    return { run, file: new Blob([await files.get(run.id)]) };
+    await holdHere(stores, run);
+    return { run, file: new Blob([await stores.files.get(run.id)]) };
   });
+
+/** Makes this tab reopen these runs. @param {string[]} ids */
+export const hold = (ids) =>
+  transact((stores, all) =>
+    Promise.all(all.filter(({ id }) => ids.includes(id)).map((run) => holdHere(stores, run))),
+  );
 
 /**
  * One recipe has one course, so of two tabs that train the same run, the one further on is kept.
- * @param {Pick<SavedRun, 'id' | 'view' | 'name' | 'recipe' | 'progress'>} run
+ * @param {Pick<SavedRun, 'id' | 'view' | 'address' | 'name' | 'recipe' | 'progress'>} run
  * @param {Blob} file
+ * @param {string[]} [only] the recipes that this tab still wants in that view, if not all
  * @returns {Promise<string>} the id under which it is stored, which is that of a copy that it replaced
  */
-export const store = (run, file) =>
-  put(run, file, file.size).catch(async (error) => {
+export const store = (run, file, only) =>
+  put(run, file, file.size, only).catch(async (error) => {
     // Safari's private windows refuse a Blob, and take its bytes.
     if (error?.name !== 'UnknownError') throw error;
-    return put(run, await file.arrayBuffer(), file.size);
+    return put(run, await file.arrayBuffer(), file.size, only);
   });
 
-/** @param {Parameters<typeof store>[0]} run @param {Blob | ArrayBuffer} file @param {number} bytes */
-const put = (run, file, bytes) =>
+/** @param {Parameters<typeof store>[0]} run @param {Blob | ArrayBuffer} file @param {number} bytes @param {string[]} [only] */
+const put = (run, file, bytes, only) =>
   transact(async (stores, all) => {
     const old = all.find(({ id }) => id === run.id);
     if (old && (old.progress.updates > run.progress.updates || isFinal(old.progress))) return old.id;
-    // Copies that this one has caught up with go, unless a tab may come back to one that is part-way.
-    const passed = all
-      .filter(isLike(run))
-      .filter(({ id, progress }) => id !== run.id && progress.updates <= run.progress.updates)
-      .filter(({ holders, progress }) => (isFinal(progress) ? isFinal(run.progress) : holders.length === 0));
+    const copies = all.filter(isLike(run)).filter((copy) => copy !== old);
+    const passed = copies.filter((copy) => supersedes(run, copy));
     const holders = [...new Set([TAB, ...[old, ...passed].flatMap((other) => other?.holders ?? [])])];
-    const { id, leavers } = old ?? passed.pop() ?? { id: run.id, leavers: [] };
+    const { id } = old ?? passed.pop() ?? run;
+    const unwanted = all.filter((other) => other.view === run.view && only?.includes(other.recipe) === false);
     await Promise.all([
       stores.files.put(file, id),
-      stores.runs.put({ ...run, id, savedAt: Date.now(), bytes, holders, leavers }),
+      stores.runs.put({ ...run, id, savedAt: Date.now(), bytes, holders, isDismissed: false }),
       ...passed.map((copy) => erase(stores, copy.id)),
+      ...unwanted.filter(isHeldHere).map((other) => letGo(stores, other, false)),
     ]);
     return id;
   });
@@ -135,14 +165,14 @@ const put = (run, file, bytes) =>
 /**
  * This tab no longer shows any run of this recipe.
  * @param {Pick<SavedRun, 'view' | 'recipe'>} left
- * @param {boolean} isKept even if no other tab holds it
+ * @param {boolean} isKept even if no other tab holds it, unless a copy has got further
  */
 export const release = (left, isKept) =>
   transact(async (stores, all) => {
-    for (const run of all.filter(isLike(left)).filter(({ holders }) => holders.includes(TAB))) {
-      const holders = run.holders.filter((tab) => tab !== TAB);
-      if (holders.length === 0 && !isKept) await erase(stores, run.id);
-      else await stores.runs.put({ ...run, holders, leavers: [...new Set([...run.leavers, TAB])] });
+    const alike = all.filter(isLike(left));
+    for (const run of alike.filter(isHeldHere)) {
+      const isPassed = alike.some((copy) => !isHeldHere(copy) && supersedes(copy, { ...run, holders: [] }));
+      await letGo(stores, run, isKept && !isPassed);
     }
   });
 

@@ -11,7 +11,7 @@ import { jobs, wake } from './worker-turns.js';
 /** @import { OwnSet } from './own-data.js' */
 /** @import { Dataset, History, ImportOptions, Model, Report, Run } from './wasm/simd/sdae.js' */
 /** @import { Job } from './worker-turns.js' */
-/** @typedef {Report & { history: History, isWorking: boolean, threads: number }} RunReport */
+/** @typedef {Report & { history: History, isWorking: boolean }} RunReport */
 /** @typedef {{ report: [id: number, report: RunReport] } | { trap: [id: number, message: string] }} Notice */
 
 /** Short enough that a pause or the drawing pad never waits noticeably. */
@@ -31,8 +31,6 @@ const runs = new Map();
 const models = new Map();
 /** @type {(notice: Notice) => void} */
 let notify = () => {};
-/** How many work on a run now. */
-let threads = 1;
 
 /** @template T @param {Map<number, T>} objects @param {number} id */
 function find(objects, id) {
@@ -44,7 +42,7 @@ function find(objects, id) {
 /** @param {number} id @param {boolean} isWorking towards its end @returns {RunReport} */
 function describe(id, isWorking) {
   const run = find(runs, id);
-  return { ...run.report(), history: run.history(), isWorking, threads };
+  return { ...run.report(), history: run.history(), isWorking };
 }
 
 /** After a trap the engine's memory cannot be trusted, so the page is told to replace this worker.
@@ -91,7 +89,7 @@ const api = {
 
   /** Allows this many threads, as far as the build has them. @param {number} count */
   async useThreads(count) {
-    threads = await (await started).useThreads(count);
+    await (await started).useThreads(count);
   },
 
   /** Calls one of the engine's free functions. @param {string} name @param {unknown[]} args */

@@ -118,10 +118,9 @@ function draftCards(state, from) {
     dropDraft();
     state.useData(set.summary.fingerprint);
   }
-  const actions = html`<div class="row">
+  const actions = html`<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
     <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
     <button @click=${dropDraft}>Cancel</button>
-    <label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label>
   </div>`;
   return [
     problem
@@ -195,7 +194,7 @@ export default {
   question: 'Train on your own images',
   text: [
     'The lessons and the Lab can run on any square grey images up to 64 × 64, with up to 100 classes or no labels, and up to 200 MB of pixels.',
-    'Give IDX files, as Fashion-MNIST and EMNIST come, or a CSV with one image a row. Either may be gzipped. If there is no test set, some images are held out as one.',
+    'Give IDX files, as Fashion-MNIST and EMNIST come, or a CSV with one image a row. A row of a 2 × 2 image of a cat would be “cat,0,255,128,0”. Either may be gzipped. If there is no test set, some images are held out as one.',
     'The files are read on this device, and nothing leaves it.',
   ],
   controls: {},

@@ -15,9 +15,9 @@ import { layerFilters, stackDiagram } from '../widgets/stack.js';
 import { formatRecipe, parseRecipe } from './lab/fields.js';
 import { recipeForm } from './lab/form.js';
 import { notebookCards, record } from './lab/notebook.js';
+import { openModelButton, savedRunsCard } from './lab/saved.js';
 import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
 import { PRESET_NAMES, preset } from './presets.js';
-import { openModelButton, savedRunsCard } from './saved-cards.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -59,8 +59,8 @@ function knobs(state) {
     <div class="form">${sweepForm(state)}</div>`;
 }
 
-/** @param {LessonState} state */
-function editor(state) {
+/** @param {LessonState} state @param {unknown} [tool] */
+function editor(state, tool) {
   const text = state.settings.recipe;
   const recipe = parseRecipe(text);
   // Text that is being typed is left as it is. Text from a link or the form is laid out.
@@ -76,7 +76,10 @@ function editor(state) {
     'The recipe',
     html`<textarea aria-label="The recipe, as JSON" spellcheck="false" autocapitalize="off" .value=${live(shown)} @input=${type}></textarea>
       ${problem ? html`<p class="notice" role="alert">${problem}</p>` : nothing}`,
-    { isPicture: false, tools: quietButton('Save JSON', () => saveFile('recipe', 'json', `${shown}\n`)) },
+    {
+      isPicture: false,
+      tools: [tool, quietButton('Save JSON', () => saveFile('recipe', 'json', `${shown}\n`))],
+    },
   );
 }
 
@@ -142,7 +145,7 @@ export default {
   figure(state) {
     record(state);
     const [run] = state.runs;
-    if (sweepRuns(state.made).length > 0) return [editor(state), sweepCards(state)];
+    if (sweepRuns(state.made).length > 0) return [editor(state, openModelButton(state)), sweepCards(state)];
     return [
       columns(editor(state), summary(state, run)),
       columns(stagesCard(run), errorCard([run])),

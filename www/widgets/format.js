@@ -8,7 +8,12 @@ const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 }
 
 /** @param {number | undefined} value @param {number} digits */
 export const fixed = (value, digits = 2) =>
-  value !== undefined && Number.isFinite(value) ? value.toFixed(digits).replace('-', '−') : UNKNOWN;
+  value !== undefined && Number.isFinite(value)
+    ? value
+        .toFixed(digits)
+        .replace(/^-(?=[0.]+$)/, '')
+        .replace('-', '−')
+    : UNKNOWN;
 
 /** @param {number | undefined} share */
 export const percent = (share, digits = 2) =>
@@ -16,6 +21,9 @@ export const percent = (share, digits = 2) =>
 
 /** @param {number} value */
 export const whole = (value) => Math.round(value).toLocaleString('en');
+
+/** @param {number | string} count @param {string} noun */
+export const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's'}`;
 
 /** Three significant digits, whatever the size. @param {number | undefined} value */
 export function significant(value) {

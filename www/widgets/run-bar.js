@@ -4,7 +4,7 @@ import { changed } from '../engine/changes.js';
 import { downloadProgress } from '../engine/downloads.js';
 import { savedRuns } from '../engine/saved-runs.js';
 import { stageName } from './curves.js';
-import { duration, fixed, whole } from './format.js';
+import { counted, duration, fixed, whole } from './format.js';
 import { quietButton } from './inputs.js';
 
 /** @import { Experiment } from '../engine/experiment.js' */
@@ -56,26 +56,22 @@ function position({ runs, state }) {
 }
 
 /** The mean speed so far, and what gives it. Runs in one worker take turns. @param {Experiment} experiment */
-function speed({ runs, isBusy }) {
-  const counted = runs.filter((run) => run.progress?.examples && (run.isBusy || !isBusy));
-  const workers = [...new Set(counted.map((run) => run.host))].map((host) => {
-    const own = counted.filter((run) => run.host === host);
-    const rate = sum(own, (run) => run.progress?.examples ?? 0) / sum(own, (run) => run.seconds);
-    return { rate, threads: Math.max(...own.map((run) => run.threads)) };
-  });
-  const build = runs.find((run) => run.host?.build)?.host?.build;
-  const rate = sum(workers, (worker) => worker.rate);
+function speed({ runs }) {
+  const started = runs.filter((run) => run.progress?.examples && run.seconds > 0);
+  const onImages = started.filter((run) => run.outline?.images);
+  const shown = onImages.length > 0 ? onImages : started;
+  if (shown.length === 0) return '\u00a0';
+  const workers = [...new Set(shown.map((run) => run.host))].map((host) =>
+    shown.filter((run) => run.host === host),
+  );
+  const seconds = Math.max(...workers.map((own) => sum(own, (run) => run.seconds)));
+  const rate = sum(shown, (run) => run.progress?.examples ?? 0) / seconds;
   // A worker is given the cores of another that has finished.
   const threads = Math.min(
-    sum(workers, (worker) => worker.threads),
+    sum(workers, (own) => Math.max(...own.map((run) => run.threads))),
     navigator.hardwareConcurrency,
   );
-  const kind = runs[0].outline?.images ? 'images' : 'points';
-  const measured =
-    rate > 0 && rate < Infinity
-      ? `${whole(rate)} ${kind}/s · ${threads} thread${threads > 1 ? 's' : ''} · `
-      : '';
-  return build ? `${measured}${build} build` : '\u00a0';
+  return `${whole(rate)} ${onImages.length > 0 ? 'images' : 'points'}/s · ${counted(threads, 'thread')} · ${shown[0].host?.build} build`;
 }
 
 /** @param {Driver} driver @param {{ left: number } | undefined} estimate */
@@ -85,10 +81,10 @@ function status({ experiment, isStale }, estimate) {
   const download = isWaiting ? downloadProgress() : undefined;
   const megabytes =
     download && `${fixed(download.received / 1e6, 1)} of ${fixed(download.total / 1e6, 1)} MB`;
-  const origin = experiment.runs.some((run) => run.isReopened) && !experiment.isBusy ? 'reopened: ' : '';
+  const origin = experiment.runs.some((run) => run.isReopened) && !experiment.isBusy ? ' · reopened' : '';
   const detail = isStale
     ? 'settings changed: these results are stale'
-    : (megabytes ?? origin + position(experiment));
+    : (megabytes ?? position(experiment) + origin);
   const fraction = download ? download.received / download.total : isStale ? 0 : experiment.fraction;
   return html`<div class="status" data-testid="status" data-state=${state}>
     <p>

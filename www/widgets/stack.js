@@ -11,16 +11,18 @@ import { bySize, card, panels } from './layout.js';
 const UNIT_NAMES = { sigmoid: 'sigmoid', tanh: 'tanh', relu: 'ReLU', linear: 'linear' };
 
 /** What layer `l` is doing. The head is one past the last layer. @param {Run} run @param {number} l */
-function role({ stage, state, hasStarted }, l) {
+function role({ stage, state, hasStarted, progress }, l) {
   if (!stage || !hasStarted) return 'waiting';
-  if (state === 'done') return 'trained';
+  if (state === 'done') return progress?.updates ? 'trained' : 'as saved';
   if (l < stage.frozen) return 'frozen';
   return l === stage.frozen || stage.kind !== 'pretrain' ? 'training' : 'waiting';
 }
 
 /** @param {Run} run */
-function commentary({ stage, state, hasStarted, recipe }) {
+function commentary({ stage, state, hasStarted, recipe, progress }) {
   if (!stage || !hasStarted) return 'Every layer starts from random weights.';
+  if (state === 'done' && !progress?.updates)
+    return 'The weights are as they were saved, which may have been part-way. Only an exported run can go on training.';
   if (state === 'done') return 'Every stage is done.';
   if (stage.kind === 'head') return 'The labels arrive. Only the head learns, on frozen features.';
   if (stage.kind === 'finetune') return 'The error now flows back through every layer.';

@@ -186,6 +186,8 @@ fn why_unread(head: &[u8]) -> &'static str {
         [] => "is empty",
         [b'P', b'K', 3, 4, ..] => "is a zip archive or a workbook: unpack it, or save it as CSV",
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => "is UTF-16 text: save it as CSV in UTF-8",
-        _ => "is neither an IDX file nor a CSV with a row of pixel values for each image",
+        _ => {
+            "is neither an IDX file nor a CSV with a row of pixel values for each image, and any label in the same row"
+        }
     }
 }

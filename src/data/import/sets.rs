@@ -31,6 +31,13 @@ pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<
         return refuse(format!("the files have {} classes, over the limit of {MAX_CLASSES}", names.len()));
     }
 
+    let [learnt, tested] =
+        [&train, &test].map(|parts| class_names(parts.iter().filter_map(|part| part.labels.as_ref())));
+    if let Some(unseen) = tested.iter().find(|name| !learnt.contains(name)) {
+        let doubt = format!("the test images have the class {unseen}, which no training image has");
+        return ask(doubt, "test", &["none"]);
+    }
+
     let (train_rows, test_rows) = (rows(&train, &names), rows(&test, &names));
     let first = &train_rows[..PREVIEW.min(train_rows.len())];
     let pixels = first.iter().flat_map(|row| row.1).copied().collect();
@@ -82,6 +89,16 @@ fn rows<'a>(parts: &[&'a Part], names: &[String]) -> Vec<Row<'a>> {
     rows
 }
 
+/// True of `test` in `my_test.csv` and `myTestSet.csv`, and not in `latest.csv`.
+fn starts_a_word(name: &str, word: &str) -> bool {
+    let bytes = name.as_bytes();
+    name.to_ascii_lowercase().match_indices(word).any(|(at, _)| {
+        at == 0
+            || !bytes[at - 1].is_ascii_alphabetic()
+            || bytes[at].is_ascii_uppercase() && bytes[at - 1].is_ascii_lowercase()
+    })
+}
+
 /// Whether each part is for testing. At least one is not.
 fn test_files(parts: &[Part], options: &ImportOptions) -> Result<Vec<bool>> {
     let those = |is_test: &dyn Fn(&Part) -> bool| -> Option<Vec<bool>> {
@@ -89,8 +106,7 @@ fn test_files(parts: &[Part], options: &ImportOptions) -> Result<Vec<bool>> {
             .filter(|all: &Vec<bool>| all.contains(&true) && all.contains(&false))
     };
     let base_name = |part: &Part| part.file.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
-    let says =
-        |part: &Part, words: &[&str]| words.iter().any(|word| base_name(part).to_lowercase().contains(word));
+    let says = |part: &Part, words: &[&str]| words.iter().any(|word| starts_a_word(&base_name(part), word));
     let names = |part: &Part| part.labels.as_ref().map(|labels| class_names([labels].into_iter()));
     let found = match (options.test.as_deref(), parts) {
         (Some("none"), _) | (None, [_]) => Some(vec![false; parts.len()]),

@@ -52,8 +52,14 @@ async function read(next) {
   changed();
 }
 
-/** @param {File[]} files */
-export const readFiles = (files) => files.length > 0 && read({ files, options: {}, questions: [] });
+/** IDX images and their labels may be chosen one after the other. @param {File[]} chosen */
+export function readFiles(chosen) {
+  const isOnlyLabels = (/** @type {File[]} */ files) =>
+    files.every(({ name }) => /labels.*(idx|ubyte)|idx1/i.test(name));
+  const earlier = draft && isOnlyLabels(draft.files) !== isOnlyLabels(chosen) ? draft.files : [];
+  const files = [...earlier.filter(({ name }) => !chosen.some((file) => file.name === name)), ...chosen];
+  if (chosen.length > 0) read({ files, options: {}, questions: [] });
+}
 
 /** @param {ImportOptions} changes */
 export const reread = (changes) => draft && read({ ...draft, options: { ...draft.options, ...changes } });

@@ -1,5 +1,6 @@
 // A form with every field of a recipe. A blank field takes its default, which it shows in italics.
 import { html, nothing } from 'lit/html.js';
+import { counted } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { DATA, LAYER, OTHERS, STAGES, under, valueAt, withValue } from './fields.js';
 
@@ -56,7 +57,7 @@ export function recipeForm(form) {
   const stage = (/** @type {[string, Fields]} */ [name, fields]) =>
     group(
       { pretrain: 'Pre-train', head: 'Head alone', finetune: 'Fine-tune' }[name] ?? name,
-      recipe[name] ? `${valueAt(filled ?? recipe, `${name}.epochs`) ?? '…'} epochs` : 'off',
+      recipe[name] ? counted(valueAt(filled ?? recipe, `${name}.epochs`) ?? '…', 'epoch') : 'off',
       recipe[name]
         ? [fieldsOf(form, name, fields), setter('Leave this stage out', name, undefined)]
         : setter('Add this stage', name, {}),

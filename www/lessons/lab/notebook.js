@@ -74,7 +74,7 @@ export function notebookCards(state) {
     card(
       'Finished runs',
       table(['Run', 'What', 'Validation', 'Test', 'Seconds', 'Recipe'], entries.map(row)),
-      { isPicture: false, caption: 'Those finished or opened since the page was loaded.' },
+      { isPicture: false, caption: 'Since the page was loaded. Saved runs, below, has the weights.' },
     ),
     errorCard(shown, {
       title: 'Finished runs, overlaid',
