@@ -11,7 +11,7 @@ use crate::model::{Activation, Task};
 const MAX_LAYERS: usize = 12;
 const MAX_UNITS: usize = 10_000;
 const MAX_WEIGHTS: usize = 25_000_000;
-const MAX_EPOCHS: usize = 100_000;
+pub(super) const MAX_EPOCHS: usize = 100_000;
 const MAX_POINTS: usize = 20_000;
 pub(super) const MAX_PCA_INPUTS: usize = 1024;
 

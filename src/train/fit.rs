@@ -1,9 +1,11 @@
 //! Points a recipe at a user's data.
 
-use super::check::{At, Checked, MAX_PCA_INPUTS};
-use super::{DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Schedule, Training};
+use super::check::{At, Checked, MAX_EPOCHS, MAX_PCA_INPUTS};
+use super::{Data, DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Schedule, Training};
 use crate::data::{Fingerprint, OwnData};
 use crate::model::{Activation, Task};
+
+const MOST_TIMES_THE_EPOCHS: usize = 10;
 
 /// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
 pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
@@ -37,7 +39,9 @@ impl Recipe {
             DataSet::Mnist => {
                 self.data.fingerprint.map_or(Ok(()), |_| check_match(&self, Some(own.fingerprint)))?;
                 self.fit_classes(own.class_names.len(), &mut changes);
+                let meant_for = self.data.clone();
                 self.fit_counts(own, &mut changes);
+                self.fit_epochs(&meant_for, &mut changes);
                 self.fit_side(own.fingerprint.side, &mut changes);
             }
         }
@@ -108,6 +112,24 @@ impl Recipe {
         if self.data.whole_batches && (tested < largest || (1..largest).contains(&self.data.validation)) {
             self.data.whole_batches = false;
             changes.push("data.whole_batches is off: there is less than a batch to measure on.".into());
+        }
+    }
+
+    /// An epoch of fewer images has fewer updates, and a run that is too short learns nothing.
+    fn fit_epochs(&mut self, meant_for: &Data, changes: &mut Vec<String>) {
+        let now = self.data.clone();
+        for (name, stage) in self.stages_mut().filter(|(_, stage)| stage.optimizer != OptimizerKind::Pca) {
+            let examples =
+                |data: &Data| data.labels.filter(|_| name != "pretrain").or(data.train).unwrap_or(1);
+            let times = (examples(meant_for) / examples(&now).max(1)).min(MOST_TIMES_THE_EPOCHS);
+            let fits = |epochs: &&mut usize| times > 1 && epochs.saturating_mul(times) <= MAX_EPOCHS;
+            if let Some(epochs) = stage.epochs.as_mut().filter(fits) {
+                changes.push(format!(
+                    "{name}.epochs is {}, not {epochs}, to make up for fewer images.",
+                    *epochs * times
+                ));
+                *epochs *= times;
+            }
         }
     }
 

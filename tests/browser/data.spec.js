@@ -129,7 +129,7 @@ test('every lesson runs on it, in its words, or says why not', async ({ page }) 
     await train(page);
     await expect(page.getByTestId('conclusion')).toBeVisible();
     await expect(page.locator('article')).not.toContainText(
-      /digits?\b(?! when)|784|10,000(?!:)|NaN|undefined/,
+      /digits?\b(?! when)|(?<![\d,.])784(?![\d,])|10,000(?!:)|NaN|undefined/,
       { useInnerText: true },
     );
   }

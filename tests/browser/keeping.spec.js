@@ -138,7 +138,7 @@ test('a lesson that was reset stays so in a new tab, and the Lab leads back to i
     await expect(tab.getByTestId('status')).toHaveAttribute('data-state', /ready|done/);
     await act(tab);
     await visit(tab, 'lab');
-    await expect(rows(tab).filter({ hasText: 'done' })).toHaveCount(2);
+    await expect(rows(tab).filter({ hasText: 'done' })).toHaveCount(3);
     await tab.close();
   }
   await open(page, '#/one-layer?seed=7', 'ready');

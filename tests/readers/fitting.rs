@@ -44,6 +44,14 @@ fn a_recipe_for_mnist_is_cut_down_and_one_for_own_data_is_taken_at_its_word() {
 }
 
 #[test]
+fn fewer_images_get_more_epochs_up_to_ten_times() {
+    let json = r#"{"data":{"train":10000,"labels":400},"layers":[{"units":3}],"pretrain":{"epochs":2},"finetune":{"epochs":5}}"#;
+    let (recipe, _) = Recipe::parse(json).unwrap().fit(&own(&rows(150, 5, 3, 1))).unwrap();
+    // There are 120 training images: 83 times fewer than were meant, and 3 times fewer than the labels.
+    assert_eq!([recipe.pretrain, recipe.finetune].map(|stage| stage.unwrap().epochs), [Some(20), Some(15)]);
+}
+
+#[test]
 fn other_data_and_missing_data_are_explained() {
     let (data, other) = (own(&rows(150, 5, 3, 1)), own(&rows(100, 5, 2, 1)));
     let plan = start(r#"{"head":{}}"#, &data).unwrap().plan().clone();
