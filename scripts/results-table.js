@@ -17,7 +17,7 @@ const PUBLISHED = {
 /** @param {number[]} values */
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
-/** @param {Record<string, { runs: Outcome[] }>} results */
+/** @param {Record<string, { runs: Outcome[], threads: number }>} results */
 export function resultsTable(results) {
   const rows = Object.entries(PUBLISHED).flatMap(([name, published]) => {
     const runs = results[name]?.runs;
@@ -32,10 +32,20 @@ export function resultsTable(results) {
       `${errors.join(', ')} of ${test_images.toLocaleString('en')}`,
       name.startsWith('thesis') ? `${stopped_epoch} (best ${best_epoch})` : stopped_epoch,
       seconds < 300 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`,
+      results[name].threads,
     ];
     return [cells.map(String)];
   });
-  const heading = ['preset', 'test error', 'thesis', 'tutorial', 'mistakes, by seed', 'last epoch', 'time'];
+  const heading = [
+    'preset',
+    'test error',
+    'thesis',
+    'tutorial',
+    'mistakes, by seed',
+    'last epoch',
+    'time',
+    'threads',
+  ];
   // Aligned as the formatter aligns it.
   const widths = heading.map((title, column) =>
     Math.max(title.length, ...rows.map((row) => row[column].length)),

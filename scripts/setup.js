@@ -103,6 +103,8 @@ export function installTool(crate, version, program = crate) {
   const root = join(userCache, 'sdae-lab', `${crate}-${version}`);
   prependPath(join(root, 'bin'));
   if (isReady()) return;
-  console.error(`Compiling ${crate} ${version} into ${root}. This takes a few minutes, once.`);
-  run('cargo', ['install', crate, '--version', version, '--locked', '--force', '--root', root]);
+  console.error(`Compiling ${crate} ${version} into ${root}. This takes about a minute, once.`);
+  // Optimising these tools takes minutes, and saves a second or two each time that they run.
+  const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0', CARGO_PROFILE_RELEASE_LTO: 'off' };
+  run('cargo', ['install', crate, '--version', version, '--locked', '--force', '--root', root], env);
 }

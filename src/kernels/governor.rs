@@ -5,7 +5,7 @@
 
 /// A rate is judged over this long, which spans a few of the operating system's time slices.
 const WINDOW_MS: f64 = 25.0;
-/// Windows between trials. The gap doubles whenever a trial loses, until trials cost this share of the work.
+/// Windows between trials. The gap grows whenever a trial loses, until trials cost this share of the work.
 const GAPS: (u32, u32) = (4, 128);
 const TRIALS_COST: f64 = 0.003;
 /// Fewer threads win a tie, and leave the cores to others.
@@ -73,7 +73,7 @@ impl Governor {
             (self.chosen, self.recent, self.gap) = (tried, rate, GAPS.0);
         } else {
             let affordable = (1.0 - rate / self.recent) / TRIALS_COST;
-            self.gap = (2 * self.gap).min(affordable as u32).clamp(GAPS.0, GAPS.1);
+            self.gap = (4 * self.gap).min(affordable as u32).clamp(GAPS.0, GAPS.1);
         }
         (self.usual, self.since_trial) = (self.recent, 0);
     }

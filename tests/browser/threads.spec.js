@@ -1,5 +1,5 @@
 // Threads in the page: the same bits, shared cores, and a way back when they cannot be had.
-import { expect, labHash, open, press, reaches, saved, test, train } from './helpers.js';
+import { expect, labHash, open, saved, test, train, visit } from './helpers.js';
 
 const WIDE = {
   data: { train: 1500 },
@@ -42,7 +42,7 @@ test('every number of threads gives the same model, as do browsers that refuse t
   expect(files.map((file) => file.equals(files[0]))).toEqual([true, true, true, true]);
 });
 
-test('runs side by side divide the cores, and a pause takes them all back', async ({ page }) => {
+test('runs side by side divide the cores, and one that trains alone gets them all', async ({ page }) => {
   await withCores(page, 5);
   await page.addInitScript(() => {
     self.granted = new Map();
@@ -56,7 +56,7 @@ test('runs side by side divide the cores, and a pause takes them all back', asyn
   await open(page, '#/filters');
   await train(page, 'training');
   await expect.poll(granted).toEqual([2, 3]);
-  await press(page, 'pause');
-  await reaches(page, 'paused');
-  await expect.poll(granted).toEqual([1, 1]);
+  await visit(page, 'stack');
+  await train(page, 'training');
+  await expect.poll(async () => (await granted()).filter((threads) => threads > 1)).toEqual([5]);
 });

@@ -9,6 +9,8 @@ const granted = new WeakMap();
 
 onChange(() => {
   const busy = liveHosts().filter((host) => [...host.tenants.values()].some((tenant) => tenant.isBusy));
+  // With nothing to share, each keeps its threads, which sleep, and what it has learnt about their number.
+  if (busy.length === 0) return;
   for (const host of liveHosts()) {
     const turn = busy.indexOf(host);
     const threads = turn < 0 ? 1 : Math.max(1, Math.floor((CORES + turn) / busy.length));

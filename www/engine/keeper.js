@@ -11,7 +11,7 @@ import { adopt, newId, release, savedRuns, store } from './saved-runs.js';
  * @property {string[]} [only] the recipes on show, for a view that keeps no others
  */
 
-/** While training, checkpoints are at least this far apart, and take at most this share of the worker's time. */
+/** While training, checkpoints are at least this far apart, and take at most this share of the training time. */
 const LEAST_MS = 1500;
 const SHARE_OF_TIME = 0.005;
 const PATIENCE_MS = 10_000;
@@ -38,6 +38,8 @@ export class Keeper {
   #saved;
   /** @type {number | undefined} */
   #dueAt;
+  /** The run's seconds of training at which the last checkpoint has been paid for. */
+  #paidAt = 0;
   #isSaving = false;
   #isReleased = false;
   #hasFailed = false;
@@ -65,17 +67,17 @@ export class Keeper {
 
   /** Takes a checkpoint if one is due. @param {boolean} [isUrgent] the page may be about to go, or room has been made */
   async consider(isUrgent) {
-    const { host, id, name, version, progress, isOpen, isBusy } = this.#run;
+    const { host, id, name, version, progress, seconds, isOpen, isBusy } = this.#run;
     if (isUrgent && this.#hasFailed) this.#saved = undefined;
     if (!host || !isOpen || !progress?.updates || version === this.#saved || this.#isSaving) return;
     this.#dueAt ??= performance.now() + LEAST_MS / 2;
-    if (isBusy && !isUrgent && performance.now() < this.#dueAt) return;
+    if (isBusy && !isUrgent && (performance.now() < this.#dueAt || seconds < this.#paidAt)) return;
     [this.#isSaving, this.#saved] = [true, version];
     // A worker that has died is reported by its runs.
     const taken = await host.call('checkpoint', id).catch(() => undefined);
     if (taken && !this.#isReleased) {
-      const sharers = [...host.tenants.values()].filter((tenant) => tenant.isBusy).length;
-      this.#dueAt = performance.now() + Math.max(LEAST_MS, (sharers * taken.milliseconds) / SHARE_OF_TIME);
+      this.#dueAt = performance.now() + LEAST_MS;
+      this.#paidAt = seconds + taken.milliseconds / 1000 / SHARE_OF_TIME;
       const run = {
         id: this.#id,
         name,

@@ -9,12 +9,12 @@ import { pickHost } from './pool.js';
 /** @import * as Wasm from './wasm/simd/sdae.js' */
 /** @typedef {Omit<Wasm.Model & Wasm.Run, symbol>} Views */
 
-/** While training, a picture is redrawn at most this often, and each may take this share of the worker's time. */
+/** While training, a picture is redrawn at most this often, and each may take this share of the training time. */
 const REFRESH_MS = 300;
-const SHARE_OF_TIME = 0.012;
+const SHARE_OF_TIME = 0.004;
 const MAX_PICTURES = 40;
 
-/** @typedef {{ value?: any, question?: string, version?: string, dueAt: number, isPending: boolean }} Picture */
+/** @typedef {{ value?: any, question?: string, version?: string, dueAt: number, paidAt: number, isPending: boolean }} Picture */
 
 let lastId = 0;
 
@@ -25,6 +25,8 @@ export class Remote {
   isOpen = false;
   /** @type {Error | undefined} */
   error;
+  /** Spent training. */
+  seconds = 0;
   /** Changes whenever the pictures would. */
   version = '';
   /** @type {Map<string, Picture>} */
@@ -142,20 +144,21 @@ export class Remote {
     const question =
       method + JSON.stringify(args, (_, value) => (value instanceof Uint8Array ? value.join() : value));
     const key = slot ?? question;
-    const picture = this.#pictures.get(key) ?? { dueAt: 0, isPending: false };
+    const picture = this.#pictures.get(key) ?? { dueAt: 0, paidAt: 0, isPending: false };
     this.#pictures.delete(key);
     this.#pictures.set(key, picture);
     if (this.#pictures.size > MAX_PICTURES) this.#pictures.delete([...this.#pictures.keys()][0]);
 
     const { host, version } = this;
     const isNew = picture.question !== question;
-    const isDue = picture.version !== version && (!this.isBusy || performance.now() >= picture.dueAt);
+    const isAffordable = performance.now() >= picture.dueAt && this.seconds >= picture.paidAt;
+    const isDue = picture.version !== version && (!this.isBusy || isAffordable);
     if (host && this.isOpen && !host.death && !picture.isPending && (isNew || isDue)) {
       picture.isPending = true;
       const answered = host.call('ask', this.id, method, args).then(({ value, milliseconds }) => {
-        const sharers = [...host.tenants.values()].filter((tenant) => tenant.isBusy).length;
         picture.value = value;
-        picture.dueAt = performance.now() + Math.max(REFRESH_MS, (sharers * milliseconds) / SHARE_OF_TIME);
+        picture.dueAt = performance.now() + REFRESH_MS;
+        picture.paidAt = this.seconds + milliseconds / 1000 / SHARE_OF_TIME;
       });
       this.watch(
         answered.finally(() => {

@@ -25,8 +25,6 @@ export class Run extends Remote {
   history = { losses: [], measurements: [], gradients: [] };
   /** How the recipe was cut down to fit the visitor's data. @type {string[]} */
   changes = [];
-  /** Spent computing. */
-  seconds = 0;
   /** How many have worked on it. */
   threads = 1;
   /** It came back from storage, and has not moved since. */
