@@ -2,6 +2,7 @@
 import { checkLosses } from './agreement.js';
 import { withBench } from './browser.js';
 import { LOOPS } from './ceiling.js';
+import { settle } from './cpu.js';
 import { JOBS } from './jobs.js';
 import { openLab } from './lab.js';
 import { summarise } from './report.js';
@@ -45,7 +46,11 @@ async function contest(bench, id, threadCounts, { libraries, seconds, rounds }) 
   }
   checkLosses(id, JOBS[id].batch, entrants);
   for (let round = 0; round < rounds; round++) {
-    for (const entrant of entrants) entrant.rounds.push(await entrant.time(seconds));
+    for (const entrant of entrants) {
+      // A library can leave garbage to collect, which would be charged to the next.
+      if (bench.chromium) await settle(bench.chromium);
+      entrant.rounds.push(await entrant.time(seconds));
+    }
   }
   for (const { close } of entrants) await close();
   return entrants;
