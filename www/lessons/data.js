@@ -3,7 +3,7 @@ import { html, nothing } from 'lit/html.js';
 import { address } from '../app/routes.js';
 import { describeData, subjectOf } from '../engine/fingerprint.js';
 import { keepOwnData, listOwnData, ownData, removeOwnData } from '../engine/own-data.js';
-import { showDialog } from '../widgets/dialog.js';
+import { confirmFirst, showDialog } from '../widgets/dialog.js';
 import { fixed, whole } from '../widgets/format.js';
 import { choice, fieldValue, quietButton } from '../widgets/inputs.js';
 import { bySize, card, keyFigures, note } from '../widgets/layout.js';
@@ -150,16 +150,17 @@ function inUse({ settings: { data } }) {
 /** @param {LessonState} state @param {OwnSet} set */
 function confirmRemoval(state, { name, summary }) {
   function remove() {
-    document.querySelector('dialog')?.close();
     if (state.settings.data === summary.fingerprint) state.useData('');
     removeOwnData(summary.fingerprint).catch((error) =>
       showDialog(`Could not remove ${name}`, note(error.message)),
     );
   }
-  showDialog(`Remove ${name} from this browser?`, [
-    note('Your files are not touched. Saved runs on it stay, and reopen once you load the files again.'),
-    html`<button class="primary" @click=${remove}>Remove</button>`,
-  ]);
+  confirmFirst(
+    `Remove ${name} from this browser?`,
+    'Your files are not touched. Saved runs on it stay, and reopen once you load the files again.',
+    'Remove',
+    remove,
+  );
 }
 
 /** @param {LessonState} state */

@@ -12,7 +12,7 @@ import {
   savedFile,
   savedRuns,
 } from '../../engine/saved-runs.js';
-import { showDialog } from '../../widgets/dialog.js';
+import { confirmFirst, showDialog } from '../../widgets/dialog.js';
 import { fixed, percent, scoreText, whole } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
@@ -63,16 +63,10 @@ export function openModelButton(state) {
 }
 
 /** @param {SavedRun[]} runs @param {string} what */
-function confirmDeletion(runs, what) {
-  function erase() {
-    document.querySelector('dialog')?.close();
-    deleteSavedRuns(runs.map(({ id }) => id)).then(saveRuns, explain(`delete ${what}`));
-  }
-  showDialog(`Delete ${what}?`, [
-    note('This cannot be undone.'),
-    html`<button class="primary" @click=${erase}>Delete</button>`,
-  ]);
-}
+const confirmDeletion = (runs, what) =>
+  confirmFirst(`Delete ${what}?`, 'This cannot be undone.', 'Delete', () =>
+    deleteSavedRuns(runs.map(({ id }) => id)).then(saveRuns, explain(`delete ${what}`)),
+  );
 
 /** @param {SavedRun} run */
 function title({ view, name, recipe }) {
