@@ -1,5 +1,6 @@
 //! The noise processes q(x̃ | x) of a denoising autoencoder.
 
+use ndarray::{ArrayView1, ArrayViewMut1};
 use rand::{Rng, RngExt};
 use rand_distr::StandardNormal;
 use serde::{Deserialize, Serialize};
@@ -31,6 +32,11 @@ pub struct Corruption {
 }
 
 impl Corruption {
+    /// As [`Self::apply`], but a masked input becomes that of the `blank` image, if there is one.
+    pub fn apply_over(&self, blank: Option<ArrayView1<f32>>, x: &mut [f32], random: &mut Generator) {
+        over(blank.filter(|_| self.kind == Noise::Mask), x, |x| self.apply(x, random));
+    }
+
     pub fn apply(&self, x: &mut [f32], random: &mut Generator) {
         // Probabilities are in 65,536ths, so that one draw of the generator serves four inputs.
         let hit = (self.level * 65_536.0).round() as u32;
@@ -47,6 +53,13 @@ impl Corruption {
             }
         }
     }
+}
+
+/// Makes a `change` that fills in zeros fill in the `blank` image instead.
+pub fn over(blank: Option<ArrayView1<f32>>, x: &mut [f32], change: impl FnOnce(&mut [f32])) {
+    blank.inspect(|blank| ArrayViewMut1::from(&mut *x).scaled_add(-1.0, blank));
+    change(x);
+    blank.inspect(|blank| ArrayViewMut1::from(x).scaled_add(1.0, blank));
 }
 
 /// x ← change(x, 16 random bits), in blocks that the compiler vectorises.

@@ -10,7 +10,7 @@ mod own;
 pub mod random;
 mod split;
 
-pub use corruption::{Corruption, Noise};
+pub use corruption::{Corruption, Noise, over};
 pub use distortion::Distortion;
 pub use fingerprint::Fingerprint;
 pub use idx::{DataError, read_idx};

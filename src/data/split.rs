@@ -1,13 +1,19 @@
 //! A choice of examples, and the one way to turn them into floats.
 
+use std::collections::HashSet;
 use std::ops::Range;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+use ndarray::{Array1, ArrayView1};
 use rand::seq::SliceRandom;
+use xxhash_rust::xxh64::{Xxh64, xxh64};
 
 use super::Dataset;
 use super::random::Generator;
 use crate::kernels::{Matrix, reshape, rows_mut, values};
+
+/// A mean is taken over at most this many examples, evenly spread.
+const MEAN_EXAMPLES: usize = 10_000;
 
 #[derive(Clone, Debug)]
 pub enum Examples {
@@ -17,12 +23,22 @@ pub enum Examples {
     Points { points: Arc<Matrix>, labels: Vec<u8> },
 }
 
+impl Examples {
+    fn hash(&self, index: u32) -> u64 {
+        match self {
+            Self::Pixels { images, .. } => xxh64(images.image(index as usize), 0),
+            Self::Points { .. } => u64::from(index),
+        }
+    }
+}
+
 /// Some of the examples, each with its class.
 #[derive(Clone, Debug)]
 pub struct Split {
     examples: Examples,
     /// (index among the examples, class)
     members: Vec<(u32, u8)>,
+    mean: OnceLock<Array1<f32>>,
 }
 
 impl Split {
@@ -34,7 +50,7 @@ impl Split {
             Examples::Points { labels, .. } => labels.clone(),
         };
         let members = (0..).zip(labels).take(range.end).skip(range.start).collect();
-        Self { examples: examples.clone(), members }
+        Self { examples: examples.clone(), members, mean: OnceLock::new() }
     }
 
     /// Keeps the examples with one of these labels. A class is then a position in the list.
@@ -61,6 +77,44 @@ impl Split {
         self.members = by_turn.into_iter().take(count).map(|(_, class, index)| (index, class)).collect();
         self.members.sort_unstable();
         self
+    }
+
+    /// Drops every example that is also among `seen`, whatever its class there.
+    pub fn without(mut self, seen: &Self) -> Self {
+        let seen: HashSet<u64> = seen.members.iter().map(|&(index, _)| seen.examples.hash(index)).collect();
+        self.members.retain(|&(index, _)| !seen.contains(&self.examples.hash(index)));
+        self
+    }
+
+    /// Equal for splits whose first `count` examples are the same.
+    pub fn identity(&self, count: usize) -> u32 {
+        let mut hasher = Xxh64::new(0);
+        self.members
+            .iter()
+            .take(count)
+            .for_each(|&(index, _)| hasher.update(&self.examples.hash(index).to_le_bytes()));
+        hasher.digest() as u32
+    }
+
+    pub fn mean(&self) -> ArrayView1<'_, f32> {
+        let mean = self.mean.get_or_init(|| {
+            let members = (0..self.len()).step_by(self.len().div_ceil(MEAN_EXAMPLES));
+            let (mut sum, mut row, count) =
+                (Array1::zeros(self.width()), vec![0.0; self.width()], members.len());
+            for member in members {
+                self.write(member, &mut row);
+                sum.zip_mut_with(&ArrayView1::from(&row), |sum, &x| *sum += f64::from(x));
+            }
+            sum.mapv(|sum: f64| (sum / count as f64) as f32)
+        });
+        mean.view()
+    }
+
+    /// Among the first `count` members.
+    pub fn commonest_class(&self, count: usize) -> u8 {
+        let mut counts = [0_usize; 256];
+        self.members.iter().take(count).for_each(|&(_, class)| counts[usize::from(class)] += 1);
+        (0..=u8::MAX).max_by_key(|&class| counts[usize::from(class)]).unwrap_or_default()
     }
 
     pub fn len(&self) -> usize {

@@ -12,7 +12,7 @@ mod trace;
 pub use activity::{Activity, activity, activity_on_sample};
 pub use filters::{Filters, Scaling, filters, smoothness};
 pub use mistakes::{Mistakes, mistakes};
-pub use plane::{CodeMap, code_map, decoded, field, field_agreement, ideal_field, surface};
+pub use plane::{Agreement, CodeMap, code_map, decoded, field, field_agreement, ideal_field, surface};
 pub use reading::{Classification, Reading, classify, read};
 pub use restoring::{Restorations, restorations, restore};
 pub use tiles::Tiles;

@@ -1,10 +1,12 @@
 //! What can be drawn in one or two dimensions: decision surfaces, the field r(x) − x, and maps of codes.
 
 use ndarray::{Array1, Axis};
+use rand::RngExt;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
+use crate::data::random::{Purpose, generator};
 use crate::data::{Corruption, Noise};
 use crate::kernels::{Matrix, Rows};
 use crate::model::{Model, network};
@@ -39,12 +41,29 @@ pub fn ideal_field(data: Rows, sigma: f32, points: Rows) -> Matrix {
     field
 }
 
-/// The cosine between the learnt and the ideal field where the noise takes the data: 1 if they agree.
-pub fn field_agreement(run: &Run, sigma: f32) -> f32 {
+/// The cosine between the learnt and the ideal field: 1 if they agree, and −1 if they are opposed.
+#[derive(Clone, Debug, Serialize, Tsify)]
+pub struct Agreement {
+    /// Where the noise takes the data.
+    pub near: Option<f32>,
+    /// On straight lines from one point of the data to another. Absent if the data is all in one place.
+    pub between: Option<f32>,
+}
+
+pub fn field_agreement(run: &Run, sigma: f32) -> Agreement {
     let noise = Corruption { kind: Noise::Gaussian, level: sigma, rescale: false };
-    let [data, noisy] = run.samples(AGREEMENT_POINTS, Some(noise));
-    let (learnt, ideal) = (field(run.model(), noisy.view()), ideal_field(data.view(), sigma, noisy.view()));
-    (&learnt * &ideal).sum() / (learnt.pow2().sum() * ideal.pow2().sum()).sqrt().max(f32::MIN_POSITIVE)
+    let [data, near] = run.samples(AGREEMENT_POINTS, Some(noise));
+    let (mut between, mut random) = (data.clone(), generator(0, Purpose::Measuring, &[]));
+    for mut x in between.rows_mut() {
+        let towards = &data.row(random.random_range(0..data.nrows())) - &x;
+        x.scaled_add(random.random(), &towards);
+    }
+    let cosine = |at: &Matrix| {
+        let (learnt, ideal) = (field(run.model(), at.view()), ideal_field(data.view(), sigma, at.view()));
+        let cosine = (&learnt * &ideal).sum() / (learnt.pow2().sum() * ideal.pow2().sum()).sqrt();
+        Some(cosine).filter(|cosine| cosine.is_finite())
+    };
+    Agreement { near: cosine(&near), between: cosine(&between).filter(|_| between != data) }
 }
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -53,9 +72,9 @@ pub struct CodeMap {
     pub labels: Vec<u8>,
 }
 
-/// The top codes of the first `count` training examples.
+/// The top codes of the first `count` of [`Run::shown_examples`].
 pub fn code_map(run: &Run, count: usize) -> CodeMap {
-    let (examples, model) = (run.training_examples(), run.model());
+    let (examples, model) = (run.shown_examples(), run.model());
     let codes = model.encode(examples.first(count).view(), model.stack.len());
     let label = |example| run.plan().recipe.label(usize::from(examples.class(example)));
     CodeMap {

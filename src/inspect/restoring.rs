@@ -7,7 +7,7 @@ use super::Tiles;
 use crate::data::{Corruption, Noise};
 use crate::kernels::Rows;
 use crate::model::Model;
-use crate::train::damage;
+use crate::train::Damage;
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Restorations {
@@ -35,6 +35,7 @@ pub fn restorations(model: &Model, depth: usize, clean: Rows, corrupted: Rows) -
 pub fn restore(model: &Model, clean: Rows, erased: &[u8], level: f32) -> Restorations {
     let mut damaged = clean.to_owned();
     damaged.iter_mut().zip(erased).filter(|&(_, &mark)| mark != 0).for_each(|(ink, _)| *ink = 0.0);
-    damage(Corruption { kind: Noise::Mask, level, rescale: false }, 0, &mut damaged);
+    Damage { corruption: Corruption { kind: Noise::Mask, level, rescale: false }, blank: None }
+        .apply(0, &mut damaged);
     restorations(model, model.stack.len(), clean.reborrow(), damaged.view())
 }

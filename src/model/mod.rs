@@ -6,6 +6,7 @@
 mod activation;
 mod autoencoder;
 mod dense;
+mod eigen;
 mod jacobian;
 mod loss;
 pub mod network;
@@ -17,6 +18,7 @@ mod stack;
 pub use activation::Activation;
 pub use autoencoder::{Autoencoder, AutoencoderPass, Decoder, Objective};
 pub use dense::{Dense, random_weights};
+pub use eigen::DIRECT as DIRECT_PCA_INPUTS;
 pub use loss::{Batch, Loss};
 pub use optimizer::{Method, Optimizer, Piece};
 pub use pca::Moments;

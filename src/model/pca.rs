@@ -4,7 +4,8 @@ use nalgebra::DMatrix;
 use ndarray::{Array1, Axis};
 
 use super::Autoencoder;
-use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient};
+use super::eigen::{DIRECT, Leading, Search, decompose};
+use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient, multiply};
 
 /// Σ d and Σ dᵀd over the examples so far, where d = x − `origin`.
 #[derive(Clone)]
@@ -14,6 +15,7 @@ pub struct Moments {
     origin: Array1<f32>,
     sum: Array1<f64>,
     products: Panels,
+    search: Option<Search>,
 }
 
 impl Moments {
@@ -23,6 +25,7 @@ impl Moments {
             origin: Array1::zeros(width),
             sum: Array1::zeros(width),
             products: Panels::zeros((width, width)),
+            search: None,
         }
     }
 
@@ -40,34 +43,52 @@ impl Moments {
         });
     }
 
+    fn covariance(&self, i: usize, j: usize) -> f64 {
+        let count = self.count as f64;
+        f64::from(self.products.get(i, j)) / count - (self.sum[i] / count) * (self.sum[j] / count)
+    }
+
+    /// C·Q, without writing C out.
+    fn times_covariance(&self, q: &DMatrix<f64>) -> DMatrix<f64> {
+        let (count, (size, width)) = (self.count as f64, q.shape());
+        let directions = Matrix::from_shape_fn((width, size), |(j, i)| q[(i, j)] as f32);
+        let mut turned = Matrix::default((0, 0));
+        multiply(directions.view(), &self.products, &mut turned);
+        let mean = DMatrix::from_fn(size, 1, |i, _| self.sum[i] / count);
+        DMatrix::from_fn(size, width, |i, j| f64::from(turned[(j, i)]) / count)
+            - &mean * (mean.transpose() * q)
+    }
+
     /// Makes a tied, linear `autoencoder` project on the leading eigenvectors W of the covariance:
-    /// h = (x − μ)·W and r = h·Wᵀ + μ. Returns the mean loss ½ ‖x − r‖², half the variance left out.
-    pub fn solve(&self, autoencoder: &mut Autoencoder) -> f64 {
-        let (count, (width, rank)) = (self.count as f64, autoencoder.encoder.weights.dim());
-        let mean = &self.sum / count;
-        let covariance = |i: usize, j: usize| f64::from(self.products.get(i, j)) / count - mean[i] * mean[j];
-        // Inputs that never vary (MNIST's border) belong to no component, and the cost is cubic in the rest.
-        let varying: Vec<usize> = (0..width).filter(|&i| covariance(i, i) > 0.0).collect();
-        let mut weights = Matrix::zeros((width, rank));
-        let mut left_out = 0.0;
-        if !varying.is_empty() {
-            let size = varying.len();
-            let eigen =
-                DMatrix::from_fn(size, size, |i, j| covariance(varying[i], varying[j])).symmetric_eigen();
-            let mut order: Vec<usize> = (0..size).collect();
-            order.sort_by(|&a, &b| eigen.eigenvalues[b].total_cmp(&eigen.eigenvalues[a]));
-            for (unit, &component) in order.iter().take(rank).enumerate() {
-                for (&input, &weight) in varying.iter().zip(&eigen.eigenvectors.column(component)) {
-                    weights[(input, unit)] = weight as f32;
-                }
+    /// h = (x − μ)·W and r = h·Wᵀ + μ. Returns the mean loss ½ ‖x − r‖², half the variance left out, or
+    /// `None` if it must be called again.
+    pub fn solve(&mut self, autoencoder: &mut Autoencoder) -> Option<f64> {
+        let (width, rank) = autoencoder.encoder.weights.dim();
+        let variance: f64 = (0..width).map(|i| self.covariance(i, i)).sum();
+        // Inputs that never vary (MNIST's border) belong to no component.
+        let mut inputs: Vec<usize> = (0..width).filter(|&i| self.covariance(i, i) > 0.0).collect();
+        let Leading { values, vectors } = match inputs.len() {
+            0 => Leading { values: Vec::new(), vectors: DMatrix::zeros(0, 0) },
+            size @ 1..=DIRECT => {
+                decompose(DMatrix::from_fn(size, size, |i, j| self.covariance(inputs[i], inputs[j])), rank)
             }
-            left_out = order.iter().skip(rank).map(|&component| eigen.eigenvalues[component]).sum();
+            _ => {
+                inputs = (0..width).collect();
+                let mut search = self.search.take().unwrap_or_else(|| Search::new(width, rank));
+                let found = search.advance(|q| self.times_covariance(q), variance);
+                self.search = Some(search);
+                found?
+            }
+        };
+        let mut weights = Matrix::zeros((width, rank));
+        for (unit, component) in vectors.column_iter().enumerate() {
+            inputs.iter().zip(&component).for_each(|(&input, &w)| weights[(input, unit)] = w as f32);
         }
-        let mean = mean.mapv(|mean| mean as f32) + &self.origin;
+        let mean = self.sum.mapv(|sum| (sum / self.count as f64) as f32) + &self.origin;
         let offsets = weights.map_axis(Axis(0), |component| -component.dot(&mean));
         autoencoder.encoder.weights = Panels::from_matrix(weights.view());
         autoencoder.encoder.bias = Panels::from_matrix(offsets.view().insert_axis(Axis(0)));
         autoencoder.decoder.bias = Panels::from_matrix(mean.view().insert_axis(Axis(0)));
-        0.5 * f64::max(left_out, 0.0)
+        Some(0.5 * f64::max(variance - values.iter().sum::<f64>(), 0.0))
     }
 }

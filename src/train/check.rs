@@ -6,14 +6,16 @@ use std::ops::RangeInclusive;
 use super::plan::{DataShape, Stage, StageKind};
 use super::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, Training};
 use crate::data::{Corruption, Distortion, MAX_CLASSES, Noise};
-use crate::model::{Activation, Task};
+use crate::model::{Activation, DIRECT_PCA_INPUTS, Task};
 
 const MAX_LAYERS: usize = 12;
 const MAX_UNITS: usize = 10_000;
 const MAX_WEIGHTS: usize = 25_000_000;
 pub(super) const MAX_EPOCHS: usize = 100_000;
 const MAX_POINTS: usize = 20_000;
-pub(super) const MAX_PCA_INPUTS: usize = 1024;
+const MAX_PCA_INPUTS: usize = 4096;
+/// Of a PCA that is too large to decompose whole.
+const MAX_SEARCHED_COMPONENTS: usize = 512;
 
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 #[error("{field}: {problem}")]
@@ -126,7 +128,9 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
             "point_labels",
             format_args!("must be under {MAX_CLASSES}"),
         )?;
-        at.unused(&[("pen", data.pen.is_some()), ("divisor", data.divisor != 255.0)], "is for images only")?;
+        let fields =
+            [("pen", data.pen.is_some()), ("divisor", data.divisor != 255.0), ("centre", data.is_centred())];
+        at.unused(&fields, "is for images only")?;
     } else {
         let fields = [("points", !data.points.is_empty()), ("point_labels", !data.point_labels.is_empty())];
         at.unused(&fields, "needs \"set\": \"points\"")?;
@@ -238,11 +242,15 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
             ("rate", layer.rate.is_some()),
         ];
         at.unused(&[&penalties[..], &others].concat(), "pca needs a plain, tied, linear layer")?;
-        at.within("units", layer.units, 1..=inputs)?;
+        at.within("units", layer.units, 1..=most_components(inputs))?;
         let why = format_args!("pca takes at most {MAX_PCA_INPUTS} inputs, not {inputs}");
         At("pretrain").require(inputs <= MAX_PCA_INPUTS, "optimizer", why)?;
     }
     Ok(())
+}
+
+pub(super) fn most_components(inputs: usize) -> usize {
+    if inputs > DIRECT_PCA_INPUTS { MAX_SEARCHED_COMPONENTS } else { inputs }
 }
 
 fn corruption(at: At, corruption: Option<Corruption>, is_bounded: bool) -> Checked {
@@ -305,6 +313,17 @@ pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
     }
     let is_unmeasurable = recipe.data.whole_batches && (1..stage.batch).contains(&recipe.data.validation);
     At("data").forbid(is_unmeasurable, "validation", "is less than one whole batch")
+}
+
+/// What depends on how many examples a stage really has. A model file from such a recipe still opens.
+pub(super) fn patience(stage: &Stage, updates_an_epoch: u64) -> Checked {
+    let (patience, least) = (stage.settings.patience.map_or(u64::MAX, u64::from), 2 * updates_an_epoch - 1);
+    let why = format_args!(
+        "is counted in updates, not epochs, and an epoch here has {updates_an_epoch}. With {patience} it would \
+         always keep the first epoch: give at least {least}, or {} for {patience} epochs",
+        patience.saturating_mul(updates_an_epoch).max(least),
+    );
+    At(stage.kind.field()).require(patience >= least || stage.epochs == 1, "patience", why)
 }
 
 fn rate(at: At, rate: f32) -> Checked {

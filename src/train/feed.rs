@@ -8,7 +8,7 @@ use rand::seq::SliceRandom;
 
 use super::plan::{Plan, Stage};
 use crate::data::random::{Generator, Purpose, generator};
-use crate::data::{Noise, Split};
+use crate::data::{Noise, Split, over};
 use crate::kernels::threads::{Cost, share_rows};
 use crate::kernels::{Matrix, Rows, reshape, rows_mut, values};
 use crate::model::network::Pass;
@@ -40,6 +40,8 @@ pub(super) struct Feed {
     shuffles: bool,
     classes: usize,
     divisor: f32,
+    /// Masks and the edges of a distortion show the mean image, not black.
+    is_centred: bool,
     split: Split,
     /// Generated examples. They are numbered after those of the split, and drawn anew in each epoch.
     pen: Generated,
@@ -73,6 +75,7 @@ impl Feed {
             shuffles: data.shuffle,
             classes: plan.classes,
             divisor: data.divisor,
+            is_centred: data.is_centred(),
             split: split.clone(),
             pen,
             frozen,
@@ -123,6 +126,7 @@ impl Feed {
         let examples = chosen.iter().map(|&example| example as usize);
         let (seed, key) = (self.seed, self.stage.key());
         let random = |purpose, example| -> Generator { generator(seed, purpose, &[key, epoch, example]) };
+        let blank = self.is_centred.then(|| self.split.mean());
 
         if self.stage.task == Task::Classify {
             reshape(&mut self.probabilities, (examples.len(), self.classes));
@@ -159,7 +163,9 @@ impl Feed {
                     }
                     if let Some(distortion) = distortion {
                         let random = &mut random(Purpose::Distortion, example);
-                        PADDED.with_borrow_mut(|padded| distortion.apply(row, random, padded));
+                        PADDED.with_borrow_mut(|padded| {
+                            over(blank, row, |row| distortion.apply(row, random, padded))
+                        });
                     }
                 });
                 if !self.frozen.is_empty() {
@@ -179,7 +185,8 @@ impl Feed {
             let cost = if corruption.kind == Noise::Gaussian { Cost::Heavy } else { Cost::Light };
             share_rows(&mut self.corrupted, cost, |index, row| {
                 row.copy_from_slice(&values(self.clean.view())[index * row.len()..][..row.len()]);
-                corruption.apply(row, &mut random(Purpose::Corruption, chosen[index] as usize));
+                let random = &mut random(Purpose::Corruption, chosen[index] as usize);
+                corruption.apply_over(blank.filter(|_| self.frozen.is_empty()), row, random);
             });
         }
     }

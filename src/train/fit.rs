@@ -1,11 +1,13 @@
 //! Points a recipe at a user's data.
 
-use super::check::{At, Checked, MAX_EPOCHS, MAX_PCA_INPUTS};
-use super::{Data, DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Schedule, Training};
-use crate::data::{Fingerprint, OwnData};
-use crate::model::{Activation, Task};
+use super::check::{At, Checked, MAX_EPOCHS, most_components};
+use super::{Data, DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Training};
+use crate::data::{Examples, Fingerprint, OwnData, Split};
+use crate::model::Task;
 
 const MOST_TIMES_THE_EPOCHS: usize = 10;
+/// Images are centred if ‖μ‖² is this many times their variance. MNIST has 0.7, and Fashion-MNIST 1.4.
+const DENSE: f32 = 2.0;
 
 /// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
 pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
@@ -45,6 +47,7 @@ impl Recipe {
                 self.fit_side(own.fingerprint.side, &mut changes);
             }
         }
+        self.fit_centring(own, &mut changes);
         let is_numbered = own.class_names.iter().enumerate().all(|(class, name)| *name == class.to_string());
         self.data.class_names = if is_numbered { Vec::new() } else { own.class_names.clone() };
         (self.data.set, self.data.fingerprint) = (DataSet::Own, Some(own.fingerprint));
@@ -143,26 +146,24 @@ impl Recipe {
                 ));
             }
         }
-        let is_pca = |stage: &&mut Training| stage.optimizer == OptimizerKind::Pca;
-        let (Some(pretrain), Some(layer)) = (self.pretrain.as_mut().filter(is_pca), self.layers.first_mut())
-        else {
-            return;
-        };
-        if layer.units > width {
-            changes.push(format!(
-                "layers[0].units is {width}, not {}: there are no more components.",
-                layer.units
-            ));
-            layer.units = width;
+        let is_pca = self.pretrain.as_ref().is_some_and(|stage| stage.optimizer == OptimizerKind::Pca);
+        let Some(layer) = self.layers.first_mut().filter(|_| is_pca) else { return };
+        let most = most_components(width);
+        if layer.units > most {
+            changes.push(format!("layers[0].units is {most}, not {}: PCA gives no more here.", layer.units));
+            layer.units = most;
         }
-        if width > MAX_PCA_INPUTS {
-            // A tied linear autoencoder has the same optimum.
-            (pretrain.optimizer, pretrain.schedule) = (OptimizerKind::Adam, Schedule::Linear);
-            (pretrain.epochs, pretrain.rate, pretrain.batch) = (Some(20), Some(0.002), None);
-            self.layers.iter_mut().for_each(|layer| layer.decoder = Some(Activation::Linear));
-            changes.push(format!(
-                "PCA is approached by descent: the exact solution takes at most {MAX_PCA_INPUTS} pixels."
-            ));
+    }
+
+    fn fit_centring(&mut self, own: &OwnData, changes: &mut Vec<String>) {
+        let sample = Split::new(&Examples::Pixels { images: own.train.clone(), divisor: 255.0 }, 0..1000);
+        let (x, mean) = (sample.first(usize::MAX), sample.mean());
+        let (shared, variance) = (mean.dot(&mean), (&x - &mean).pow2().sum() / x.nrows() as f32);
+        if self.data.centre.is_none() && shared > DENSE * variance {
+            self.data.centre = Some(true);
+            changes.push(
+                "data.centre is on: the images have no blank background, and learn better centred.".into(),
+            );
         }
     }
 }

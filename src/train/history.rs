@@ -11,6 +11,40 @@ pub struct Score {
     pub standard_error: f64,
     pub mistakes: Option<usize>,
     pub examples: usize,
+    /// Absent from a figure that was not measured here.
+    pub trivial: Option<Trivial>,
+}
+
+/// The score of an answer that ignores the input: the commonest class, or the mean training example.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+pub struct Trivial {
+    pub error: f64,
+    /// Whether the model's error is clearly lower.
+    pub is_beaten: bool,
+}
+
+impl Score {
+    pub(super) fn of(errors: &[f32], are_mistakes: bool) -> Self {
+        let examples = errors.len();
+        let sum = |power: i32| errors.iter().map(|&error| f64::from(error).powi(power)).sum::<f64>();
+        let [error, mean_square] = [1, 2].map(|power| sum(power) / examples as f64);
+        Self {
+            error,
+            standard_error: ((mean_square - error * error).max(0.0) / examples as f64).sqrt(),
+            mistakes: are_mistakes.then(|| sum(1) as usize),
+            examples,
+            trivial: None,
+        }
+    }
+}
+
+/// The held-out examples that a score is of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Part {
+    Validation,
+    Test,
+    CorruptedTest,
 }
 
 /// The mean training loss since the point before.
@@ -30,6 +64,20 @@ pub struct Measurement {
     pub test: Option<Score>,
     /// On test images damaged by the recipe's `measure.corruption`.
     pub corrupted: Option<Score>,
+}
+
+impl Measurement {
+    pub(super) fn score_mut(&mut self, part: Part) -> &mut Option<Score> {
+        match part {
+            Part::Validation => &mut self.validation,
+            Part::Test => &mut self.test,
+            Part::CorruptedTest => &mut self.corrupted,
+        }
+    }
+}
+
+impl Part {
+    pub(super) const ALL: [Self; 3] = [Self::Validation, Self::Test, Self::CorruptedTest];
 }
 
 /// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.
@@ -83,4 +131,8 @@ pub struct Progress {
     /// Of the last batch.
     pub loss: Option<f64>,
     pub result: Option<Measurement>,
+    /// Whether `result` is of the model as it stands, and not of an earlier epoch's.
+    pub is_result_current: bool,
+    /// Whether the last stage ran out of patience before it ran out of epochs.
+    pub has_stopped_early: bool,
 }

@@ -64,7 +64,8 @@ fn refuse_lists(object: &Value, path: &str) -> Checked {
 
 /// `path` is "." for the whole recipe.
 fn explain(path: &str, error: &serde_json::Error) -> RecipeError {
-    if !error.is_data() {
+    // JSON allows 1e400, though serde counts it as bad syntax.
+    if !error.is_data() && !error.to_string().starts_with("number out of range") {
         return RecipeError { field: "recipe".into(), problem: format!("is not valid JSON: {error}") };
     }
     // The field's name says where a value is wrong, even in JSON that was made by a form.

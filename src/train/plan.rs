@@ -4,9 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::check::{self, RecipeError};
+use super::rates::{USUAL_BATCH, default_rate};
 use super::{DataSet, OptimizerKind, Recipe, Schedule, Training};
 use crate::data::{Corruption, Dataset, Fingerprint};
-use crate::model::{Activation, Loss, Task};
+use crate::model::{Loss, Task};
 use crate::pen::Corrections;
 
 /// What a plan needs to know about the data.
@@ -133,7 +134,7 @@ impl Plan {
         let pretraining = (0..recipe.layers.len()).map(|layer| (StageKind::Pretrain, layer));
         let stages: Vec<Stage> = pretraining
             .chain([(StageKind::Head, recipe.layers.len()), (StageKind::Finetune, 0)])
-            .filter_map(|(kind, frozen)| stage(&recipe, kind, frozen, train))
+            .filter_map(|(kind, frozen)| stage(&recipe, (kind, frozen), train, shape.width))
             .collect();
         stages.iter().try_for_each(|stage| check::stage(&recipe, stage, train))?;
         fill_defaults(&mut recipe, &stages, train);
@@ -159,7 +160,7 @@ impl Plan {
     }
 }
 
-fn stage(recipe: &Recipe, kind: StageKind, frozen: usize, train: usize) -> Option<Stage> {
+fn stage(recipe: &Recipe, (kind, frozen): (StageKind, usize), train: usize, width: usize) -> Option<Stage> {
     let settings = match kind {
         StageKind::Pretrain => &recipe.pretrain,
         StageKind::Head => &recipe.head,
@@ -177,41 +178,19 @@ fn stage(recipe: &Recipe, kind: StageKind, frozen: usize, train: usize) -> Optio
         Task::Classify => (settings.class_loss(), recipe.data.labels.unwrap_or(train)),
         Task::Reconstruct => (recipe.reconstruction_loss(frozen), train),
     };
+    let batch = settings.batch.unwrap_or(examples.min(if is_pca { 500 } else { USUAL_BATCH }));
+    let default_rate = || default_rate(recipe, &settings, (kind, frozen), batch, width);
     Some(Stage {
         kind,
         frozen,
         task,
         epochs: settings.epochs.unwrap_or(if is_pca { 1 } else { 10 }),
-        batch: settings.batch.unwrap_or(examples.min(if is_pca { 500 } else { 20 })),
-        rate: own_rate.or(settings.rate).unwrap_or_else(|| default_rate(recipe, &settings, kind, frozen)),
+        batch,
+        rate: own_rate.or(settings.rate).unwrap_or_else(default_rate),
         loss,
         corruption: corruption.filter(|corruption| corruption.level > 0.0),
         settings,
     })
-}
-
-/// The tutorial's 0.1 suits sigmoid units on inputs in [0, 1]. Unbounded units, and above all a loss that
-/// sums squares over hundreds of unbounded outputs, diverge at that rate.
-fn default_rate(recipe: &Recipe, settings: &Training, kind: StageKind, frozen: usize) -> f32 {
-    if settings.optimizer == OptimizerKind::Adam {
-        return 0.001;
-    }
-    let autoencoder = |l: usize| match (recipe.layers[l].activation, recipe.decoder(l)) {
-        (Activation::Sigmoid, Activation::Sigmoid) => 0.1,
-        (Activation::Tanh, Activation::Sigmoid) => 0.02,
-        _ => 0.002,
-    };
-    let rate = match (kind, recipe.task()) {
-        (StageKind::Pretrain, _) => autoencoder(frozen),
-        (_, Task::Reconstruct) => (0..recipe.layers.len()).map(autoencoder).fold(f32::MAX, f32::min),
-        _ if settings.class_loss() == Loss::Hinge => 0.005,
-        _ => 0.1,
-    };
-    // The loss's curvature grows as the square of the inputs, unless a bounded layer lies between.
-    let is_bounded = |l: usize| matches!(recipe.layers[l].activation, Activation::Sigmoid | Activation::Tanh);
-    let coordinates = recipe.data.points.iter().flatten().map(|value| value.abs());
-    let largest_input = coordinates.fold(255.0 / recipe.data.divisor, f32::max).max(1.0);
-    if (0..frozen).any(is_bounded) { rate } else { rate / largest_input.powi(2) }
 }
 
 /// Writes the defaults out, so that a saved recipe means the same whatever they become.

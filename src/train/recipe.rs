@@ -66,6 +66,9 @@ pub struct Data {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pretrain_classes: Option<Vec<u8>>,
     pub divisor: f32,
+    /// Trains the first layer on each input minus its mean. Fitting turns it on for dense images.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub centre: Option<bool>,
     pub shuffle: bool,
     pub whole_batches: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -74,6 +77,12 @@ pub struct Data {
     pub points: Vec<Vec<f32>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub point_labels: Vec<u8>,
+}
+
+impl Data {
+    pub fn is_centred(&self) -> bool {
+        self.centre == Some(true)
+    }
 }
 
 impl Default for Data {
@@ -88,6 +97,7 @@ impl Default for Data {
             classes: None,
             pretrain_classes: None,
             divisor: 255.0,
+            centre: None,
             shuffle: true,
             whole_batches: false,
             pen: None,

@@ -58,22 +58,32 @@ impl Plan {
             at.require(labels <= train.len(), "labels", why)?;
             train = train.balanced(labels, &mut generator(self.recipe.seed, Purpose::Labels, &[]));
         }
-        let validation = split(self.train..self.train + data.validation, &data.classes);
+        let mut validation = split(self.train..self.train + data.validation, &data.classes);
         at.require(
             data.validation == 0 || !validation.is_empty(),
             "validation",
             "has none of these classes",
         )?;
-        // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
-        let test = match data.set {
-            DataSet::Points => Some(self.test_split(images)),
-            _ => images.owner().map(|own| self.test_split(&own.test)),
+        let test = match images.owner().filter(|_| data.set == DataSet::Own) {
+            Some(own) => {
+                let test = self.test_split(&own.test);
+                at.require(
+                    own.test.is_empty() || !test.is_empty(),
+                    "classes",
+                    "no test image is of these classes",
+                )?;
+                let has_batch =
+                    !data.whole_batches || self.stages.iter().all(|stage| stage.batch <= test.len());
+                at.require(has_batch, "whole_batches", "the test images are less than one whole batch")?;
+                // A file may repeat a row, and data that was stored in format 1 may have copies across its split.
+                if !validation.is_empty() {
+                    validation = validation.without(&split(0..self.train, &None));
+                }
+                Some(test.without(&split(0..needed, &None)))
+            }
+            // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
+            None => (data.set == DataSet::Points).then(|| self.test_split(images)),
         };
-        if let Some(test) = test.as_ref().filter(|_| data.set == DataSet::Own) {
-            at.require(!test.is_empty(), "classes", "no test image is of these classes")?;
-            let has_batch = !data.whole_batches || self.stages.iter().all(|stage| stage.batch <= test.len());
-            at.require(has_batch, "whole_batches", "the test images are less than one whole batch")?;
-        }
         Ok(Splits { pretrain, train, validation, test })
     }
 

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use ndarray::{Array1, Axis};
 
+use super::centring::Centring;
 use super::feed::{Feed, pen_data};
 use super::plan::{Plan, Stage, StageKind};
 use super::{Layer, OptimizerKind};
@@ -60,6 +61,7 @@ pub(super) struct Trainer {
     feed: Feed,
     pub optimizer: Optimizer,
     moments: Option<Moments>,
+    centring: Option<Centring>,
 
     // The batch in hand: examples learnt so far and their loss; examples surveyed so far and their ρ̂.
     learnt: usize,
@@ -94,6 +96,10 @@ impl Trainer {
             optimizer: Optimizer::new(method, settings.weight_decay),
             moments: (settings.optimizer == OptimizerKind::Pca)
                 .then(|| Moments::new(plan.inputs(stage.frozen))),
+            centring: (plan.recipe.data.is_centred()
+                && stage.frozen == 0
+                && settings.optimizer != OptimizerKind::Pca)
+                .then(|| Centring::new(split.mean())),
             learnt: 0,
             loss: 0.0,
             surveyed: 0,
@@ -174,43 +180,73 @@ impl Trainer {
         }
 
         let positions = piece_after(self.learnt);
-        let piece = match (is_cut, positions.end == whole.end) {
-            (false, _) => Piece::Whole,
-            (true, false) => Piece::Early,
-            (true, true) => Piece::Last,
+        if !positions.is_empty() {
+            let piece = match (is_cut, positions.end == whole.end) {
+                (false, _) => Piece::Whole,
+                (true, false) => Piece::Early,
+                (true, true) => Piece::Last,
+            };
+            self.learnt += positions.len();
+            self.optimizer.prepare(self.updates_done, self.rate(), piece);
+            let before = self.centring.as_ref().map(|centring| {
+                let layer = self.first_layer(model);
+                let before = layer.bias.clone();
+                centring.unfold(layer);
+                before
+            });
+            self.loss += self.learn(model, (epoch, positions, share), needs_survey);
+            match self.centring.as_ref().zip(before) {
+                // Nothing was updated, and folding would round.
+                Some((_, before)) if piece == Piece::Early => self.first_layer(model).bias = before,
+                Some((centring, _)) => centring.fold(self.first_layer(model)),
+                None => {}
+            }
+            if piece == Piece::Early {
+                return None;
+            }
+        }
+
+        let loss = match &mut self.moments {
+            Some(moments) if self.updates_done + 1 == self.sizes.updates => {
+                Some(moments.solve(&mut model.stack[self.stage.frozen])?)
+            }
+            Some(_) => None,
+            None => Some(std::mem::take(&mut self.loss)),
         };
-        self.learnt += positions.len();
-        self.optimizer.prepare(self.updates_done, self.rate(), piece);
-        let batch = self.feed.batch(epoch, positions, share);
-        let (frozen, loss) = (self.stage.frozen, self.stage.loss);
+        self.updates_done += 1;
+        (self.learnt, self.surveyed) = (0, 0);
+        Some(Update { examples: whole.len(), loss })
+    }
+
+    fn first_layer<'a>(&self, model: &'a mut Model) -> &'a mut Dense {
+        if self.layer.is_some() { &mut model.stack[0].encoder } else { &mut model.network[0] }
+    }
+
+    /// These positions' part of the batch's loss.
+    fn learn(&mut self, model: &mut Model, piece: (usize, Range<usize>, f32), is_surveyed: bool) -> f64 {
+        let Batch { input, target, share } = self.feed.batch(piece.0, piece.1, piece.2);
+        let input = self.centring.as_mut().map_or(input, |centring| centring.centred(input));
+        let (batch, frozen, loss) = (Batch { input, target, share }, self.stage.frozen, self.stage.loss);
         match (&mut self.moments, &self.layer) {
-            (Some(moments), _) => moments.add(batch.input),
+            (Some(moments), _) => {
+                moments.add(batch.input);
+                0.0
+            }
             (None, Some(layer)) => {
                 let autoencoder = &mut model.stack[frozen];
                 let fraction = self.updates_done as f64 / self.sizes.updates as f64;
                 autoencoder.encoder.top_k = layer.top_k.map(|top_k| top_k.at(fraction));
-                let mean_activations = needs_survey.then(|| self.mean_activations.view());
+                let mean_activations = is_surveyed.then(|| self.mean_activations.view());
                 let objective =
                     Objective { loss, sparsity: layer.sparsity, mean_activations, jacobian: layer.jacobian };
-                self.loss +=
+                let value =
                     autoencoder.learn(objective, batch, &mut self.optimizer, &mut self.autoencoder_pass);
                 autoencoder.encoder.top_k = layer.top_k.map(|top_k| top_k.k);
+                value
             }
             (None, None) => {
-                self.loss +=
-                    self.network_pass.learn(&mut model.network[frozen..], loss, batch, &mut self.optimizer);
+                self.network_pass.learn(&mut model.network[frozen..], loss, batch, &mut self.optimizer)
             }
         }
-        if piece == Piece::Early {
-            return None;
-        }
-
-        self.updates_done += 1;
-        (self.learnt, self.surveyed) = (0, 0);
-        let loss = match &self.moments {
-            Some(moments) => self.is_finished().then(|| moments.solve(&mut model.stack[frozen])),
-            None => Some(std::mem::take(&mut self.loss)),
-        };
-        Some(Update { examples: whole.len(), loss })
     }
 }

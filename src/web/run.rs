@@ -11,9 +11,9 @@ use super::pen::{Correction, checked};
 use super::threads::govern;
 use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
-use crate::inspect::{self, Activity, CodeMap, Mistakes, Restorations, Trace};
+use crate::inspect::{self, Activity, Agreement, CodeMap, Mistakes, Restorations, Trace};
 use crate::kernels::threads;
-use crate::train::{self, History, ModelFile, Progress};
+use crate::train::{self, History, ModelFile, Order, Outcome, Part, Progress};
 
 #[derive(Serialize, Tsify)]
 pub struct Report {
@@ -22,6 +22,10 @@ pub struct Report {
     seconds: f64,
     /// How many have worked on the run.
     threads: u32,
+    /// Whether pictures are of test examples. Until there are any, they are of training ones.
+    shows_test: bool,
+    /// How many examples the last stage trains on.
+    training_examples: usize,
 }
 
 #[wasm_bindgen]
@@ -58,6 +62,12 @@ pub fn checkpoint_recipe(file: &[u8]) -> Result<String, JsError> {
 #[wasm_bindgen(js_name = modelRecipe)]
 pub fn model_recipe(file: &[u8]) -> Result<String, JsError> {
     Ok(train::Trained::load(file)?.plan.recipe.to_json())
+}
+
+/// How the error of `a` stands to that of `b`.
+#[wasm_bindgen]
+pub fn compare(a: Ts<Outcome>, b: Ts<Outcome>) -> Answer<Order> {
+    answer(train::compare(&a.to_rust()?, &b.to_rust()?))
 }
 
 #[wasm_bindgen]
@@ -150,11 +160,18 @@ impl Run {
             progress: self.run.progress(),
             seconds: self.run.seconds,
             threads: self.seats_used.count_ones(),
+            shows_test: self.run.test_examples().is_some(),
+            training_examples: self.run.training_examples().len(),
         })
     }
 
     pub fn history(&self) -> Answer<History> {
         Ok(self.run.history().into_ts()?)
+    }
+
+    /// For `compare`. Nothing until that stage has been measured on that part.
+    pub fn outcome(&self, stage: usize, part: Ts<Part>) -> Result<Option<Ts<Outcome>>, JsError> {
+        maybe(self.run.outcome(stage, part.to_rust()?))
     }
 
     pub fn model(&self) -> Model {
@@ -196,9 +213,9 @@ impl Run {
     }
 
     #[wasm_bindgen(js_name = fieldAgreement)]
-    pub fn field_agreement(&self, sigma: f32) -> Result<f32, JsError> {
+    pub fn field_agreement(&self, sigma: f32) -> Answer<Agreement> {
         up_to(&self.run.model().stack, 1)?;
-        Ok(inspect::field_agreement(&self.run, sigma))
+        answer(inspect::field_agreement(&self.run, sigma))
     }
 
     /// The field of a perfect denoiser of the training points under Gaussian noise.

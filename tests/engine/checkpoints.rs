@@ -1,7 +1,7 @@
 //! A run that goes through checkpoints ends as one that never stopped.
 
 use rand::RngExt;
-use sdae::train::{DataShape, ModelFile, Plan, Precision, Run, State, Trained};
+use sdae::train::{DataShape, ModelFile, Part, Plan, Precision, Run, State, Trained};
 use serde_json::json;
 
 use crate::determinism::{assert_same, recipes};
@@ -27,6 +27,7 @@ fn resuming_anywhere_changes_no_bit() {
         json!({ "layers": [{ "units": 3, "activation": "linear" }], "pretrain": { "optimizer": "pca", "batch": 200 }, "head": { "epochs": 1 } }),
         // This one diverges some updates after a point of its curve, and so goes back to earlier weights.
         json!({ "layers": [{ "units": 9, "activation": "linear", "decoder": "linear" }], "pretrain": { "epochs": 15, "rate": 0.6 } }),
+        json!({ "data": { "centre": true }, "layers": [{ "units": 5, "corruption": { "level": 0.3 } }], "pretrain": { "epochs": 2, "batch": 600 }, "finetune": { "epochs": 2 } }),
     ];
     let random_ones = (0..24).map(|seed| random_recipe(seed, Batches::Small));
     let (random, mut ends) = (&mut seeded(1), Vec::new());
@@ -41,6 +42,9 @@ fn resuming_anywhere_changes_no_bit() {
         }
         assert_same(&run, &whole);
         assert_same(&open(&checkpoint(&run)).unwrap(), &whole);
+        let last = whole.progress().stage;
+        let errors = |run: &Run| run.outcome(last, Part::Test).map(|outcome| outcome.errors.unwrap());
+        assert_eq!(errors(&open(&checkpoint(&run)).unwrap()), errors(&whole));
         ends.push(whole.state());
     }
     assert_eq!(ends[..2], [State::Done, State::Failed]);

@@ -148,7 +148,7 @@ fn each_distortion_has_its_stated_size() {
 fn each_epoch_shows_every_example_once_in_a_new_order_with_new_noise() {
     let layers = json!([{ "units": 3, "corruption": { "level": 0.5 } }]);
     let mut run = start(&json!({ "data": { "train": 50 }, "layers": layers, "pretrain": { "batch": 50 } }));
-    let [all, _] = run.samples(50, None);
+    let all = run.training_examples().first(50);
     let [first, second] = [(); 2].map(|()| {
         let batch = run.upcoming(50);
         let position =

@@ -76,20 +76,6 @@ fn rate_100_never_shows_nan_and_a_diverging_run_says_why() {
 }
 
 #[test]
-fn a_slowly_diverging_run_keeps_weights_that_it_trained() {
-    let layer = json!({ "units": 4, "activation": "linear", "decoder": "linear" });
-    // Each update multiplies the weights by about 1 − rate · decay = −1.1.
-    let mut run = start(&json!({ "layers": [layer], "pretrain": { "rate": 0.021, "weight_decay": 100 } }));
-    let mut seen = Vec::new();
-    while run.state() != State::Failed {
-        seen.push(run.model().clone());
-        assert!(run.advance(), "the run ended without diverging");
-    }
-    assert!(seen.iter().position(|model| model == run.model()).is_some_and(|update| update > 0));
-    assert!(!run.advance());
-}
-
-#[test]
 fn dead_and_constant_units_are_counted_and_drawn_flat() {
     let random = &mut seeded(1);
     let (mut weights, x) = (uniform((36, 5), 1.0, random), uniform((50, 36), 1.0, random).abs());

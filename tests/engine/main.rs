@@ -4,7 +4,9 @@
 #[cfg(not(target_arch = "wasm32"))]
 mod allocation;
 mod autodiff;
+mod centring;
 mod checkpoints;
+mod comparison;
 mod data;
 mod determinism;
 mod extremes;
@@ -15,6 +17,7 @@ mod naive;
 mod pytorch;
 mod random_recipe;
 mod refusals;
+mod scores;
 mod steps;
 mod stopping;
 mod support;

@@ -1,5 +1,6 @@
 //! Early stopping against the loop of the Deep Learning Tutorials.
 
+use sdae::train::Run;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -50,7 +51,7 @@ fn it_stops_when_the_tutorial_would_and_keeps_the_best_epoch() {
         }
         let epochs = finished(unstopped).history().measurements.clone();
         let errors: Vec<f64> = epochs.iter().map(|epoch| epoch.validation.unwrap().error).collect();
-        for patience in [9, 10, 19, 25, 73, 10_000] {
+        for patience in [19, 20, 25, 73, 10_000] {
             let run = finished(start(&recipe(&finetune, Some(patience))));
             let (updates, records) = tutorial(&errors, patience);
             let best = *records.last().unwrap();
@@ -60,6 +61,7 @@ fn it_stops_when_the_tutorial_would_and_keeps_the_best_epoch() {
             assert_eq!(run.history().result(), Some(epochs[best]));
             assert!(*run.model() == models[best]);
             assert_eq!(run.progress().fraction, 1.0);
+            assert_eq!(run.progress().has_stopped_early, updates < 600);
             cut_short |= updates < 600;
             extended |= updates > patience + 1;
             went_back |= (best as u64 + 2) * UPDATES_AN_EPOCH < updates;
@@ -69,9 +71,15 @@ fn it_stops_when_the_tutorial_would_and_keeps_the_best_epoch() {
 }
 
 #[test]
-fn patience_that_runs_out_in_the_first_epoch_still_gives_a_result() {
-    let run = finished(start(&recipe(&json!({ "epochs": 5 }), Some(1))));
-    assert_eq!(run.history().result().unwrap().epoch, 1.0);
-    assert!(run.updates() < 2 * UPDATES_AN_EPOCH);
-    assert_eq!(run.history().result().unwrap().test.unwrap().examples, 50);
+fn patience_that_can_never_see_a_second_epoch_is_refused_with_its_unit() {
+    let (images, finetune) = (training_images(), json!({ "epochs": 5 }));
+    for patience in [5, 2 * UPDATES_AN_EPOCH - 2] {
+        let error = Run::new(plan(&recipe(&finetune, Some(patience)), &images), &images).err().unwrap();
+        assert_eq!(error.field, "finetune.patience");
+        assert!(
+            error.problem.contains("counted in updates, not epochs") && error.problem.contains("at least 19")
+        );
+    }
+    let run = finished(start(&recipe(&finetune, Some(2 * UPDATES_AN_EPOCH - 1))));
+    assert!(run.history().measurements.len() >= 2);
 }

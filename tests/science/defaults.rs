@@ -77,3 +77,19 @@ fn wide_stacks_do_not_diverge() {
         }
     }
 }
+
+/// One example's step is largest in a small batch, under momentum, and on a wide sigmoid layer.
+#[test]
+fn small_batches_and_momentum_do_not_diverge() {
+    for f in ACTIVATIONS {
+        for mut settings in [json!({ "batch": 1 }), json!({ "batch": 4 }), json!({ "momentum": 0.9 })] {
+            settings["epochs"] = json!(1);
+            let (data, layer) = (json!({ "train": 3000 }), json!({ "units": 128, "activation": f }));
+            assert_learns(&json!({ "data": data, "layers": [layer], "finetune": settings }), 0.35);
+            let recipe = json!({ "data": data, "layers": [layer, layer], "pretrain": settings });
+            assert_eq!(train_on(&recipe, &SUBSET, &FEW_HELD_OUT).state(), State::Done, "{recipe}");
+        }
+    }
+    let svm = json!({ "epochs": 1, "loss": "svm" });
+    assert_learns(&json!({ "data": { "train": 3000 }, "layers": [{ "units": 3000 }], "head": svm }), 0.7);
+}

@@ -72,3 +72,25 @@ fn the_ideal_field_of_a_large_sample_is_the_exact_one() {
     let ideal = inspect::ideal_field(mixture(10_000, 1).view(), 0.5, points.view());
     assert_matches(&ideal, &exact_field(0.5, &points), 0.05);
 }
+
+#[test]
+fn the_penalty_can_agree_near_the_data_and_disagree_between_its_points() {
+    let agreement = |regulariser: &str, setting: Value| {
+        let run = train(&json!({
+            "data": { "set": "points", "points": ([[-1], [0], [1]].repeat(200)) },
+            "layers": [{ "units": 128, "activation": "tanh", "tied": false, regulariser: setting }],
+            "init": { "scale": 8 },
+            "pretrain": { "epochs": 1500, "batch": 100, "optimizer": "adam", "rate": 0.02, "schedule": "linear" },
+        }));
+        let found = inspect::field_agreement(&run, 0.6);
+        (found.near.unwrap(), found.between.unwrap())
+    };
+    let (noise, penalty) = (
+        agreement("corruption", json!({ "kind": "gaussian", "level": 0.6 })),
+        agreement("jacobian", json!(0.6)),
+    );
+    assert!(
+        noise.0 > 0.9 && noise.1 > 0.9 && penalty.0 > 0.9 && penalty.1 < 0.5,
+        "{noise:?} and {penalty:?}"
+    );
+}

@@ -6,4 +6,5 @@ mod classifiers;
 mod codes;
 mod defaults;
 mod field;
+mod own_data;
 mod support;

@@ -3,11 +3,13 @@
 //! Randomness is keyed by position, so the counters here are the generators' whole state. Work in hand (part
 //! of a batch, of a measurement or of a PCA) has changed no weight yet, and is simply done again.
 
+use ndarray::{ArrayView1, Axis};
 use safetensors::SafeTensors;
 use serde::{Deserialize, Serialize};
 
 use super::{Part, Phase, Run};
-use crate::data::Dataset;
+use crate::data::{Dataset, Split};
+use crate::kernels::Panels;
 use crate::model::Model;
 use crate::train::file::{Entry, ModelFile, entries};
 use crate::train::tensors::{self, Tensor};
@@ -44,6 +46,8 @@ struct Position {
     stopping: Option<(u64, Option<u64>)>,
     recent: (f64, usize),
     last_loss: Option<f64>,
+    /// As bits, like the best validation error.
+    lowest_loss: Option<[u64; 2]>,
     history: History,
     verdicts: Vec<Verdict>,
 }
@@ -61,6 +65,10 @@ impl Run {
         if matches!(self.phase, Phase::Training | Phase::Measuring { .. }) {
             let moments = self.trainer.optimizer.moments();
             extras.extend(moments.map(|(slot, order, values)| Tensor::new(moment_name(slot, order), values)));
+        }
+        for (&(stage, part), errors) in &self.errors {
+            let row = ArrayView1::from(errors).insert_axis(Axis(0));
+            extras.push(Tensor::new(errors_name(stage, part), &Panels::from_matrix(row)));
         }
         let position = serde_json::to_string(&self.position()).expect("a position is plain data");
         Some(self.trained().parts(Precision::Float32, extras, Some((KEY, position))))
@@ -89,6 +97,7 @@ impl Run {
                 .map(|rule| (rule.patience, rule.best.as_ref().map(|(error, _)| error.to_bits()))),
             recent: self.recent,
             last_loss: self.last_loss,
+            lowest_loss: self.lowest_loss.map(|pair| pair.map(f64::to_bits)),
             history,
             verdicts: self.verdicts.clone(),
         }
@@ -117,7 +126,8 @@ impl Run {
         // A model that was saved during pre-training is judged as autoencoders.
         plan.stages.retain(|stage| !model.network.is_empty() || stage.kind == StageKind::Pretrain);
         let last = plan.stages.len() - 1;
-        let mut run = Self::starting(plan, images, model, last)?;
+        let splits = plan.splits(images)?;
+        let mut run = Self::starting(plan, splits, model, last);
         (run.trainer.updates_done, run.stopping) = (run.trainer.sizes.updates, None);
         run.measure_now();
         Ok(run)
@@ -134,7 +144,16 @@ impl Run {
             (stage.kind == StageKind::Pretrain) == model.network.is_empty() && at.stages.0 <= at.stages.1
         });
         require(has_stage && model.stack.len() == plan.recipe.layers.len(), "stage")?;
-        let mut run = Self::starting(plan, images, model, at.stages.1)?;
+        let splits = plan.splits(images)?;
+        let mut run = Self::starting(plan, splits, model, at.stages.1);
+        run.lowest_loss = at.lowest_loss.map(|pair| pair.map(f64::from_bits));
+        for key @ (stage, part) in (0..=at.stages.1).flat_map(|stage| Part::ALL.map(|part| (stage, part))) {
+            let name = errors_name(stage, part);
+            if let Some(&count) = file.tensor(&name).ok().as_ref().and_then(|tensor| tensor.shape().first()) {
+                run.errors
+                    .insert(key, tensors::read(file, &name, (1, count))?.to_matrix().into_iter().collect());
+            }
+        }
         run.last_good = earlier(file, "last_good", &run.model)?;
         if let (Some(rule), Some((patience, error))) = (&mut run.stopping, at.stopping) {
             rule.patience = patience.min(u32::MAX.into());
@@ -169,7 +188,28 @@ impl Run {
             Doing::Failed(why) => run.end(Phase::Failed(why)),
         }
         let Position { stages, updates, examples, seconds, recent, last_loss, history, verdicts, .. } = at;
-        Ok(Self { stages, updates, examples, seconds, recent, last_loss, history, verdicts, ..run })
+        let mut run =
+            Self { stages, updates, examples, seconds, recent, last_loss, history, verdicts, ..run };
+        run.renew_scores();
+        Ok(run)
+    }
+
+    /// The first checkpoints held no trivial score, and could hold scores on copies of training images.
+    fn renew_scores(&mut self) {
+        let Some(last) =
+            self.history.result().filter(|at| at.test.is_some_and(|test| test.trivial.is_none()))
+        else {
+            return;
+        };
+        let tested = self.splits.test.as_ref().map_or(usize::MAX, Split::len);
+        if last.test.is_some_and(|test| test.examples > tested) {
+            self.history.measurements.iter_mut().for_each(|at| (at.test, at.corrupted) = (None, None));
+            self.verdicts.clear();
+        }
+        if matches!(self.phase, Phase::Done) {
+            self.history.measurements.retain(|at| (at.stage, at.epoch) != (last.stage, last.epoch));
+            self.begin(Part::Test, last);
+        }
     }
 }
 
@@ -181,6 +221,10 @@ impl ModelFile<'_> {
 
 fn moment_name(slot: usize, order: usize) -> String {
     format!("{KEY}.moment.{slot}.{order}")
+}
+
+fn errors_name(stage: usize, part: Part) -> String {
+    format!("{KEY}.errors.{stage}.{}", part as usize)
 }
 
 fn parse(json: &str) -> Result<Position, FileError> {

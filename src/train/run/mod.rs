@@ -4,26 +4,19 @@ mod checkpoint;
 mod report;
 mod watch;
 
-use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 
-use super::check::{At, RecipeError};
-use super::history::{History, Measurement, State};
+use super::centring::Centring;
+use super::check::{self, At, RecipeError};
+use super::history::{History, Measurement, Part, State};
 use super::measure::{Evaluation, Verdict};
 use super::plan::{Plan, StageKind};
 use super::start::Splits;
 use super::stopping::EarlyStopping;
-use super::trainer::Trainer;
+use super::trainer::{Sizes, Trainer};
 use super::{DataSet, Trained};
 use crate::data::Dataset;
 use crate::model::Model;
-
-#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-enum Part {
-    Validation,
-    Test,
-    CorruptedTest,
-}
 
 enum Phase {
     Training,
@@ -37,7 +30,10 @@ pub struct Run {
     plan: Plan,
     splits: Splits,
     model: Model,
+    /// What a run that diverges goes back to: the model where the stage's loss was lowest.
     last_good: Model,
+    /// That loss, and its epoch.
+    lowest_loss: Option<[f64; 2]>,
     phase: Phase,
     /// The first stage that this run trains itself, and the one it is in.
     stages: (usize, usize),
@@ -50,6 +46,8 @@ pub struct Run {
     updates: u64,
     examples: u64,
     verdicts: Vec<Verdict>,
+    /// By stage and part: each example's error under the model that the stage has kept so far.
+    errors: BTreeMap<(usize, Part), Vec<f32>>,
     /// Spent computing. A run has no clock, so whoever drives it adds to this.
     pub seconds: f64,
 }
@@ -57,8 +55,11 @@ pub struct Run {
 impl Run {
     /// A run from random weights. Test images can follow later, through [`Self::supply_test`].
     pub fn new(plan: Plan, images: &Dataset) -> Result<Self, RecipeError> {
-        let model = plan.first_model();
-        Self::starting(plan, images, model, 0)
+        let (mut model, splits) = (plan.first_model(), plan.splits(images)?);
+        if let Some(first) = model.stack.first_mut().filter(|_| plan.recipe.data.is_centred()) {
+            Centring::new(splits.of(&plan.stages[0]).mean()).start(first);
+        }
+        Self::fresh(plan, splits, model, 0)
     }
 
     /// A run that skips pre-training and takes the stack of `source`, and its network if it has one.
@@ -82,14 +83,24 @@ impl Run {
             "recipe",
             "needs head or finetune to go on from a model",
         )?;
-        Self::starting(plan, images, source.model.clone(), first)
+        let splits = plan.splits(images)?;
+        Self::fresh(plan, splits, source.model.clone(), first)
     }
 
-    fn starting(plan: Plan, images: &Dataset, mut model: Model, first: usize) -> Result<Self, RecipeError> {
-        let splits = plan.splits(images)?;
+    fn fresh(plan: Plan, splits: Splits, model: Model, first: usize) -> Result<Self, RecipeError> {
+        let has_validation = plan.recipe.data.validation == 0 || !splits.validation.is_empty();
+        At("data").require(has_validation, "validation", "would hold only copies of training images")?;
+        for stage in &plan.stages {
+            check::patience(stage, Sizes::new(&plan, stage, splits.of(stage)).updates_an_epoch)?;
+        }
+        Ok(Self::starting(plan, splits, model, first))
+    }
+
+    fn starting(plan: Plan, splits: Splits, mut model: Model, first: usize) -> Self {
         let (trainer, stopping) = enter(&plan, first, &splits, &mut model);
         let mut run = Self {
             last_good: model.clone(),
+            lowest_loss: None,
             phase: Phase::Training,
             stages: (first, first),
             history: History::default(),
@@ -98,6 +109,7 @@ impl Run {
             updates: 0,
             examples: 0,
             verdicts: Vec::new(),
+            errors: BTreeMap::new(),
             seconds: 0.0,
             plan,
             splits,
@@ -106,7 +118,7 @@ impl Run {
             stopping,
         };
         run.record_gradients();
-        Ok(run)
+        run
     }
 
     pub fn supply_test(&mut self, images: &Dataset) {
@@ -169,7 +181,7 @@ impl Run {
             (self.trainer, self.stopping) = enter(&self.plan, self.stages.1, &self.splits, &mut self.model);
             self.record_gradients();
         }
-        self.last_good = self.model.clone();
+        (self.last_good, self.lowest_loss) = (self.model.clone(), None);
     }
 }
 

@@ -4,9 +4,9 @@ use super::{Phase, Run};
 use crate::data::{Corruption, Split};
 use crate::kernels::Matrix;
 use crate::model::{Batch, Model};
-use crate::train::measure::{self, Verdict};
+use crate::train::measure::{Damage, Verdict};
 use crate::train::trainer::Sizes;
-use crate::train::{History, Plan, Progress, Stage, Trained};
+use crate::train::{Errors, History, Outcome, Part, Plan, Progress, Stage, Trained};
 
 impl Run {
     pub fn progress(&self) -> Progress {
@@ -20,17 +20,25 @@ impl Run {
             total += update_cost * planned as f64;
             done += if index <= current { update_cost * finished as f64 } else { 0.0 };
         }
+        let (result, epoch) = (self.history.result(), self.trainer.epochs_done());
         Progress {
             state: self.state(),
             failure: if let Phase::Failed(why) = &self.phase { Some(why.clone()) } else { None },
             stage: current,
-            epoch: self.trainer.epochs_done(),
+            epoch,
             updates: self.updates,
             examples: self.examples,
             fraction: done / total,
             work: total,
             loss: self.last_loss,
-            result: self.history.result(),
+            result,
+            is_result_current: result.is_some_and(|at| match self.phase {
+                Phase::Done => true,
+                Phase::Failed(_) => false,
+                _ => (at.stage, at.epoch) == (current, epoch),
+            }),
+            has_stopped_early: matches!(self.phase, Phase::Done)
+                && self.trainer.updates_done < self.trainer.sizes.updates,
         }
     }
 
@@ -75,12 +83,40 @@ impl Run {
         self.splits.of(&self.plan.stages[self.plan.stages.len() - 1])
     }
 
-    /// The first `count` training examples, clean and damaged in the same way for every run.
+    /// The test examples, once there are any.
+    pub fn test_examples(&self) -> Option<&Split> {
+        self.splits.test.as_ref().filter(|test| !test.is_empty())
+    }
+
+    /// What pictures are made of: the test examples, which cannot have been memorised, if there are any.
+    pub fn shown_examples(&self) -> &Split {
+        self.test_examples().unwrap_or_else(|| self.training_examples())
+    }
+
+    /// The first `count` of [`Self::shown_examples`], clean and damaged as they are for measuring.
     pub fn samples(&self, count: usize, corruption: Option<Corruption>) -> [Matrix; 2] {
-        let clean = self.training_examples().first(count);
+        let clean = self.shown_examples().first(count);
         let mut damaged = clean.clone();
-        corruption.inspect(|&corruption| measure::damage(corruption, 0, &mut damaged));
+        corruption.inspect(|&corruption| self.damage(corruption).apply(0, &mut damaged));
         [clean, damaged]
+    }
+
+    pub(super) fn damage(&self, corruption: Corruption) -> Damage {
+        let blank = self.plan.recipe.data.is_centred().then(|| self.training_examples().mean().to_owned());
+        Damage { corruption, blank }
+    }
+
+    /// How the model that a stage has kept did on a `part`, for [`crate::train::compare`].
+    pub fn outcome(&self, stage: usize, part: Part) -> Option<Outcome> {
+        let mut kept =
+            *self.history.measurements.iter().rfind(|at| at.stage == stage && at.test.is_some())?;
+        let score = (*kept.score_mut(part))?;
+        // Part-way through a measurement, the errors may be ahead of the history.
+        let is_settled = !matches!(self.phase, Phase::Measuring { .. }) || stage != self.stages.1;
+        let errors = self.errors.get(&(stage, part)).filter(|_| is_settled).zip(self.split(part));
+        let errors = errors
+            .map(|(values, split)| Errors { set: split.identity(values.len()), values: values.clone() });
+        Some(Outcome { score, errors })
     }
 
     /// The test examples, and the classifier's answers at the last measurement.

@@ -4,11 +4,11 @@ use super::{Part, Phase, Run};
 use crate::data::Split;
 use crate::model::{Task, network};
 use crate::train::history::{GradientSizes, LossPoint, Measurement};
-use crate::train::measure::{Evaluation, Question};
+use crate::train::measure::{Evaluation, Question, trivial_errors};
 use crate::train::plan::{Stage, StageKind};
 use crate::train::trainer::{Update, usable};
 
-/// Points on a stage's loss curve. The weights are checked and remembered at each.
+/// Points on a stage's loss curve. The weights are checked at each, and remembered at the lowest.
 const CURVE_POINTS: u64 = 100;
 /// No useful model has a weight or a loss beyond these, and outputs overflow soon after.
 const WEIGHT_BOUND: f32 = 1e5;
@@ -27,6 +27,7 @@ impl Run {
                 return self.diverge("loss");
             }
             self.last_loss = Some(loss);
+            self.lowest_loss.get_or_insert([loss, 0.0]);
             self.recent = (self.recent.0 + loss * examples as f64, self.recent.1 + examples);
         }
         let is_over = done >= self.updates_planned();
@@ -43,10 +44,12 @@ impl Run {
             if !self.model.parameters().all(|parameter| parameter.is_within(WEIGHT_BOUND)) {
                 return self.diverge("weights");
             }
-            self.last_good = self.model.clone();
             if let (total, count @ 1..) = std::mem::take(&mut self.recent) {
-                let (stage, epoch) = (self.stages.1, self.trainer.epochs_done());
-                self.history.losses.push(LossPoint { stage, epoch, loss: total / count as f64 });
+                let (stage, epoch, loss) = (self.stages.1, self.trainer.epochs_done(), total / count as f64);
+                self.history.losses.push(LossPoint { stage, epoch, loss });
+                if self.lowest_loss.is_none_or(|[lowest, _]| loss < lowest) {
+                    (self.last_good, self.lowest_loss) = (self.model.clone(), Some([loss, epoch]));
+                }
             }
         }
         // Pre-training is measured only when it is the goal.
@@ -67,10 +70,15 @@ impl Run {
 
     fn diverge(&mut self, what: &str) {
         let Stage { kind, rate, .. } = self.trainer.stage;
+        let kept = match self.lowest_loss {
+            Some([_, epoch]) if epoch > 0.0 => {
+                format!("The weights of epoch {epoch:.2}, where the loss was lowest, are kept")
+            }
+            _ => "The loss never fell, so the weights that this stage started from are kept".into(),
+        };
         self.model = self.last_good.clone();
         self.end(Phase::Failed(format!(
-            "Training diverged: the {what} blew up by update {}. The last good weights are kept. Try a {}.rate \
-             under {rate}.",
+            "Training diverged: the {what} blew up by update {}. {kept}. Try a {}.rate under {rate}.",
             self.trainer.updates_done,
             kind.field(),
         )));
@@ -82,7 +90,10 @@ impl Run {
         let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);
         let question = match stage.task {
             Task::Classify => Question::Class(stage.loss),
-            Task::Reconstruct => Question::Reconstruction { depth, corruption },
+            Task::Reconstruct => Question::Reconstruction {
+                depth,
+                damage: corruption.map(|corruption| self.damage(corruption)),
+            },
         };
         self.phase = Phase::Measuring { part, evaluation: Box::new(Evaluation::new(question)), measurement };
     }
@@ -99,29 +110,38 @@ impl Run {
         };
         let split = self.split(part).expect("the run is not waiting");
         let count = usable(&self.plan, &self.trainer.stage, split.len());
-        let Some(score) = evaluation.advance(&self.model, split, count, self.trainer.sizes.piece) else {
+        if count == 0 {
+            // No image could be held out for testing, so there is no score to give.
+            self.history.measurements.push(measurement);
+            return self.go_on();
+        }
+        if !evaluation.advance(&self.model, split, count, self.trainer.sizes.piece) {
             self.phase = Phase::Measuring { part, evaluation, measurement };
             return;
-        };
+        }
+        let score = evaluation.score(&trivial_errors(
+            self.trainer.stage.task,
+            split,
+            count,
+            self.training_examples(),
+        ));
         if !score.error.is_finite() {
             return self.diverge("outputs");
         }
+        *measurement.score_mut(part) = Some(score);
+        let (done, model) = (self.trainer.updates_done, &self.model);
+        let is_kept = part != Part::Validation
+            || self.stopping.as_mut().is_none_or(|rule| rule.observe(score.error, done, model));
+        if is_kept {
+            self.errors.insert((self.stages.1, part), evaluation.errors);
+        }
         let next = match part {
-            Part::Validation => {
-                measurement.validation = Some(score);
-                let (done, model) = (self.trainer.updates_done, &self.model);
-                let is_kept =
-                    self.stopping.as_mut().is_none_or(|rule| rule.observe(score.error, done, model));
-                is_kept.then_some(Part::Test)
-            }
+            Part::Validation => is_kept.then_some(Part::Test),
             Part::Test => {
-                (measurement.test, self.verdicts) = (Some(score), evaluation.verdicts);
+                self.verdicts = evaluation.verdicts;
                 self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest)
             }
-            Part::CorruptedTest => {
-                measurement.corrupted = Some(score);
-                None
-            }
+            Part::CorruptedTest => None,
         };
         if let Some(part) = next {
             return self.begin(part, measurement);
