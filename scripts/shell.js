@@ -3,6 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 
 export const isRoot = process.getuid?.() === 0;
@@ -39,18 +40,25 @@ export async function main(body) {
  * @param {NodeJS.ProcessEnv} [env] added to this process's environment
  */
 export function run(program, args, env) {
-  const { status, error } = spawnSync(program, args, inRoot(env));
+  const { status, error } = spawnSync(program, args, { ...inRoot(env), stdio: 'inherit' });
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}${error ? ` (${error.message})` : ''}`);
 }
 
-/** `run`, beside other work. @param {string} program @param {string[]} args @param {NodeJS.ProcessEnv} [env] */
+/**
+ * `run`, beside other work. Resolves to what the program wrote to stdout.
+ * @param {string} program
+ * @param {string[]} args
+ * @param {NodeJS.ProcessEnv} [env]
+ */
 export async function runAside(program, args, env) {
-  const [status] = await once(spawn(program, args, inRoot(env)), 'close');
+  const child = spawn(program, args, { ...inRoot(env), stdio: ['inherit', 'pipe', 'inherit'] });
+  const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
+  return printed;
 }
 
-/** @param {NodeJS.ProcessEnv} [env] @returns {import('node:child_process').SpawnOptions} */
-const inRoot = (env) => ({ cwd: fromRoot(), env: { ...process.env, ...env }, stdio: 'inherit' });
+/** @param {NodeJS.ProcessEnv} [env] */
+const inRoot = (env) => ({ cwd: fromRoot(), env: { ...process.env, ...env } });
 
 /** What a program prints, or undefined if it is absent or fails. @param {string} program @param {string[]} args */
 export function output(program, args) {

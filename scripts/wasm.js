@@ -79,21 +79,38 @@ function hashInputs() {
   return hash.digest('hex');
 }
 
-/** Returns the module's path. @param {string} build */
-async function compile(build) {
+/** Resolves to the module's path, which holds until the next build is compiled. @param {string} build */
+export async function compile(build) {
   // Only our own crate uses relaxed SIMD, so the relaxed builds share the others' libraries.
   const env = cargoEnv(hasThreads(build) ? 'simd-threads' : 'simd');
-  const cargo = ['rustc', '--lib', '--crate-type=cdylib', '--release', '--target', WASM_TARGET];
+  const crate = ['--package', 'sdae', '--release', '--target', WASM_TARGET];
+  const cargo = [
+    'rustc',
+    ...crate,
+    '--lib',
+    '--crate-type=cdylib',
+    '--message-format=json-render-diagnostics',
+  ];
   const rustc = [`-Ctarget-feature=${FEATURES[plainOf(build)]}`];
   if (hasThreads(build)) {
     cargo.push('-Zbuild-std=panic_abort,std');
     rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
   }
-  const compiled = join(env.CARGO_TARGET_DIR, WASM_TARGET, 'release/deps/sdae.wasm');
-  // Two builds leave their module under one name, so what is there may be the other's.
-  rmSync(compiled, { force: true });
-  await runAside('cargo', [...cargo, '--', ...rustc], env);
-  return compiled;
+  // Two builds leave their module under one name, so one that Cargo calls fresh may be the other's.
+  await runAside('cargo', ['clean', '--quiet', ...crate], env);
+  return moduleIn(await runAside('cargo', [...cargo, '--', ...rustc], env));
+}
+
+/** The module that Cargo's JSON messages name. Other tools may print lines among them. @param {string} messages */
+function moduleIn(messages) {
+  /** @type {string[]} */
+  const files = messages
+    .split('\n')
+    .filter((line) => line.startsWith('{'))
+    .map((line) => JSON.parse(line))
+    .filter(({ reason, target }) => reason === 'compiler-artifact' && target.name === 'sdae')
+    .flatMap(({ filenames }) => filenames);
+  return files.find((file) => file.endsWith('.wasm')) ?? fail('Cargo reported no wasm module.');
 }
 
 /** @param {string} build @param {string} stamp */
@@ -145,7 +162,6 @@ async function makeAll(builds) {
 
 /** Sets up and builds. The other scripts run step by step, so the concurrent part is a process of its own. */
 export function buildWasm() {
-  setUp();
   run(process.execPath, [fromRoot('scripts/wasm.js')]);
 }
 
