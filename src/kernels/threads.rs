@@ -62,13 +62,19 @@ struct Seat {
 impl Seat {
     /// The owner takes from the front and the others from the back, so that they keep apart.
     fn take(&self, is_owner: bool) -> Option<usize> {
-        let halves = |parts: u64| (parts as u32 as usize, (parts >> 32) as usize);
-        let rest = |parts: u64| if is_owner { parts + 1 } else { parts - (1 << 32) };
-        let taken = self.parts.fetch_update(SeqCst, SeqCst, |parts| {
-            let (first, end) = halves(parts);
-            (first < end).then(|| rest(parts))
-        });
-        taken.ok().map(halves).map(|(first, end)| if is_owner { first } else { end - 1 })
+        let mut parts = self.parts.load(SeqCst);
+        loop {
+            let (first, end) = (parts as u32 as usize, (parts >> 32) as usize);
+            if first >= end {
+                return None;
+            }
+            let (part, rest) = if is_owner { (first, parts + 1) } else { (end - 1, parts - (1 << 32)) };
+            // Rust 1.99 deprecates `fetch_update`, and its new name needs 1.95.
+            match self.parts.compare_exchange_weak(parts, rest, SeqCst, SeqCst) {
+                Ok(_) => return Some(part),
+                Err(changed) => parts = changed,
+            }
+        }
     }
 }
 
