@@ -9,6 +9,9 @@ import { runSteps } from './steps.js';
 import { BUILDS, cargoEnv } from './wasm.js';
 import { testWasm } from './wasm-test.js';
 
+/** Each Rust release brings new lints, which must not fail a user's run. CI sets DENY_WARNINGS. */
+const LINT_LEVEL = process.env.DENY_WARNINGS ? '--deny=warnings' : '--cap-lints=warn';
+
 /** @param {string} folder */
 function testInNode(folder) {
   const files = readdirSync(fromRoot(folder)).filter((name) => name.endsWith('.test.js'));
@@ -22,12 +25,11 @@ await runSteps({
   },
   clippy() {
     installComponent('clippy', 'clippy');
-    const strictly = ['--all-targets', '--', '-D', 'warnings'];
-    run('cargo', ['clippy', ...strictly]);
-    for (const build of BUILDS)
-      run('cargo', ['clippy', '--target', WASM_TARGET, ...strictly], cargoEnv(build));
+    const flags = ['--all-targets', '--', LINT_LEVEL];
+    run('cargo', ['clippy', ...flags]);
+    for (const build of BUILDS) run('cargo', ['clippy', '--target', WASM_TARGET, ...flags], cargoEnv(build));
   },
-  doc: () => run('cargo', ['doc', '--no-deps'], { RUSTDOCFLAGS: '-D warnings' }),
+  doc: () => run('cargo', ['doc', '--no-deps'], { RUSTDOCFLAGS: LINT_LEVEL }),
   build: buildSite,
   lint: () => runPackage('@biomejs/biome/bin/biome', ['check', '--error-on-warnings']),
   types() {
