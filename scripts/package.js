@@ -1,6 +1,6 @@
 // Builds what the npm package holds: the site, the wasm and the API's types. npm runs it before packing.
 import { mkdirSync, readFileSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
-import { dirname } from 'node:path';
+import { dirname, sep } from 'node:path';
 import { buildSite } from './build.js';
 import { fromRoot, isEntry, main, runPackage } from './shell.js';
 
@@ -19,14 +19,14 @@ export function writeTypes() {
 
 /**
  * npm runs `prepare` both when it installs a checkout's own packages, which needs no build, and when another
- * project installs this one from git or a folder, which does. They differ in whose project npm is working on.
+ * project installs this one from git or a folder, which does. They differ in where npm was started.
  */
-const isOwnInstall = () =>
-  realpathSync(process.env.npm_config_local_prefix ?? '/') === realpathSync(fromRoot());
+function isOwnInstall() {
+  const [start, root] = [process.env.INIT_CWD ?? '.', fromRoot()].map((path) => realpathSync(path) + sep);
+  return start.startsWith(root);
+}
 
 if (isEntry(import.meta) && !(process.argv.includes('--if-dependency') && isOwnInstall())) {
-  // Set-up may run `npm ci`, which must not inherit these from `npm install -g` or `npm pack --dry-run`.
-  for (const name of ['global', 'location', 'dry_run']) delete process.env[`npm_config_${name}`];
   await main(() => {
     buildSite();
     writeTypes();

@@ -1,19 +1,18 @@
 // Installs what the build and the tests need. Each step is quick when there is nothing to do.
-import { existsSync, readFileSync, statSync } from 'node:fs';
+import { createHash } from 'node:crypto';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { fail, fromRoot, isWindows, output, prependPath, run, which } from './shell.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST_VERSION = '1.96';
+const PACKAGES_STAMP = 'node_modules/.locks.sha256';
 
 const userCache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join(homedir(), '.cache');
 
 /** Makes the machine ready to build, and puts the tools on this process's PATH. */
 export function setUp() {
-  const [major, minor] = process.versions.node.split('.').map(Number);
-  if (major < 20 || (major === 20 && minor < 19))
-    fail('Node is too old: install 20.19 or later from https://nodejs.org.');
   installPackages(fromRoot());
   installRust();
   // The command-line tool only reads modules made by exactly its own version of the crate.
@@ -27,15 +26,51 @@ export function setUp() {
   );
 }
 
-/** Installs a folder's npm packages if its lock file is newer than they are. @param {string} folder */
+/** Fails unless package.json's `engines` allows this Node. npm only warns, and then leaves out packages that Vite needs. */
+function checkNode() {
+  /** @type {string} */
+  const range = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8')).engines.node;
+  const have = process.versions.node;
+  const isAllowed = range.split(' || ').some((choice) => {
+    const [, sign, least, major] =
+      choice.match(/^(\^|>=)((\d+)\.\d+\.\d+)$/) ??
+      fail(`Write "${choice}" in engines as ^x.y.z or >=x.y.z.`);
+    const isNewEnough = have.localeCompare(least, 'en', { numeric: true }) >= 0;
+    return isNewEnough && (sign === '>=' || have.startsWith(`${major}.`));
+  });
+  if (!isAllowed) fail(`This needs Node ${range}, not ${have}: install one from https://nodejs.org.`);
+}
+
+/**
+ * Installs a folder's npm packages, unless they are as this function left them: any other install may have been made
+ * under a Node that is refused.
+ * @param {string} folder
+ */
 export function installPackages(folder) {
+  checkNode();
   /** @param {string} file */
-  const changed = (file) => statSync(join(folder, file), { throwIfNoEntry: false })?.mtimeMs ?? 0;
-  if (changed('node_modules/.package-lock.json') >= changed('package-lock.json')) return;
+  const read = (file) => (existsSync(join(folder, file)) ? readFileSync(join(folder, file), 'utf8') : '');
+  const hashLocks = () =>
+    createHash('sha256')
+      .update(read('package-lock.json'))
+      .update(read('node_modules/.package-lock.json'))
+      .digest('hex');
+  if (read(PACKAGES_STAMP) === hashLocks()) return;
   console.error('Installing npm packages.');
-  const args = ['ci', '--include=dev', '--prefix', folder];
-  if (isWindows) run('cmd', ['/c', 'npm', ...args]);
-  else run('npm', args);
+  // An npm that runs this script hands down its settings, such as those of `npm install -g` or `npm pack --dry-run`.
+  const overrides = [
+    '--include=dev',
+    '--include=optional',
+    '--no-global',
+    '--location=project',
+    '--no-dry-run',
+  ];
+  const args = ['ci', '--ignore-scripts', ...overrides, '--prefix', folder];
+  // It also hands down `allow-scripts` from an .npmrc, which `npm ci` refuses from anywhere but that file.
+  const env = { npm_config_allow_scripts: undefined };
+  if (isWindows) run('cmd', ['/c', 'npm', ...args], env);
+  else run('npm', args, env);
+  writeFileSync(join(folder, PACKAGES_STAMP), hashLocks());
 }
 
 function installRust() {

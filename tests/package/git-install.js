@@ -12,14 +12,14 @@ const user = project();
 test('npm ci in a fresh clone builds nothing', () => {
   const cloner = project();
   cloner.run('git', 'clone', '--quiet', fromRoot(), 'clone');
-  cloner.run('npm', 'ci', '--prefer-offline', '--no-audit', '--prefix', 'clone');
+  cloner.run('sh', '-c', 'cd clone && npm ci --prefer-offline --no-audit');
   for (const built of ['target', 'dist', 'types'])
     assert.ok(!existsSync(join(cloner.folder, 'clone', built)));
 });
 
 test('the package installs from git, serves and trains', async (t) => {
   const url = `git+${pathToFileURL(fromRoot()).href.replace(/\/$/, '')}#${output('git', ['rev-parse', 'HEAD'])}`;
-  user.run('npm', 'install', '--prefer-offline', '--no-audit', url);
+  user.run('npm', 'install', '--prefer-offline', '--no-audit', '--allow-git=root', url);
   assert.ok(existsSync(join(user.folder, 'node_modules/sdae-lab/types/api/index.d.ts')));
   await checkServes(t, user);
   checkTrains(user);

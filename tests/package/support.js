@@ -9,7 +9,7 @@ import { fromRoot } from '../../scripts/shell.js';
 /** A user's shell: none of the settings that `npm test` and the test runner hand down. */
 export const USER_ENV = Object.fromEntries(
   Object.entries(process.env).filter(
-    ([name]) => !/^(npm_(?!config_)|npm_config_local_prefix|NODE_TEST)/.test(name),
+    ([name]) => !/^(npm_(?!config_)|npm_config_allow_scripts|NODE_TEST)/.test(name),
   ),
 );
 

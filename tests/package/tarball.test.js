@@ -11,7 +11,10 @@ import { fromRoot } from '../../scripts/shell.js';
 import { checkServes, checkTrains, codeBlocks, project, WITHOUT_RUST } from './support.js';
 
 const user = project(WITHOUT_RUST);
-const [packed] = JSON.parse(user.run('npm', 'pack', '--json', '--ignore-scripts', fromRoot()).stdout);
+// npm 12 prints an object, and earlier versions an array.
+const [packed] = Object.values(
+  JSON.parse(user.run('npm', 'pack', '--json', '--ignore-scripts', fromRoot()).stdout),
+);
 user.run('npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', `./${packed.filename}`);
 
 /** Each example names its file in its first line. */
