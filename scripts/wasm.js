@@ -79,25 +79,20 @@ function hashInputs() {
   return hash.digest('hex');
 }
 
-/** Resolves to the module's path, which holds until the next build is compiled. @param {string} build */
+/**
+ * Resolves to the module's path. Two builds share it, so it holds this one only until the other is compiled.
+ * @param {string} build
+ */
 export async function compile(build) {
   // Only our own crate uses relaxed SIMD, so the relaxed builds share the others' libraries.
   const env = cargoEnv(hasThreads(build) ? 'simd-threads' : 'simd');
-  const crate = ['--package', 'sdae', '--release', '--target', WASM_TARGET];
-  const cargo = [
-    'rustc',
-    ...crate,
-    '--lib',
-    '--crate-type=cdylib',
-    '--message-format=json-render-diagnostics',
-  ];
+  const cargo = ['rustc', '--lib', '--crate-type=cdylib', '--release', '--target', WASM_TARGET];
   const rustc = [`-Ctarget-feature=${FEATURES[plainOf(build)]}`];
   if (hasThreads(build)) {
     cargo.push('-Zbuild-std=panic_abort,std');
     rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
   }
-  // Two builds leave their module under one name, so one that Cargo calls fresh may be the other's.
-  await runAside('cargo', ['clean', '--quiet', ...crate], env);
+  cargo.push('--message-format=json-render-diagnostics');
   return moduleIn(await runAside('cargo', [...cargo, '--', ...rustc], env));
 }
 
