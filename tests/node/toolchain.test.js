@@ -5,7 +5,7 @@ import { cpSync, existsSync, mkdirSync, readFileSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { pathToFileURL } from 'node:url';
-import { fromRoot } from '../../scripts/shell.js';
+import { fromRoot, output } from '../../scripts/shell.js';
 import { project, USER_ENV } from '../package/support.js';
 
 const { engines, scripts } = JSON.parse(readFileSync(fromRoot('package.json'), 'utf8'));
@@ -42,10 +42,13 @@ function checkout(rust = '') {
   return { folder, write, sh, hasTool: () => existsSync(join(folder, 'node_modules/tool')) };
 }
 
+// Cargo 1.90 fails on this setting, and from 1.100 it is the default.
+const hasSetting = output('cargo', ['-Z', 'help']).includes('build-dir-new-layout');
 const NEW_LAYOUT = { RUSTC_BOOTSTRAP: '1', CARGO_UNSTABLE_BUILD_DIR_NEW_LAYOUT: 'true' };
 
 for (const [layout, env] of Object.entries({ default: {}, '1.100': NEW_LAYOUT })) {
-  test(`each build gets its own module in any order, in Cargo’s ${layout} layout`, () => {
+  const skip = env === NEW_LAYOUT && !hasSetting;
+  test(`each build gets its own module in any order, in Cargo’s ${layout} layout`, { skip }, () => {
     const { write, sh } = checkout(`#[unsafe(no_mangle)]
       pub extern "C" fn is_relaxed() -> bool { cfg!(target_feature = "relaxed-simd") }`);
     write(
