@@ -1,7 +1,7 @@
 //! IDX and CSV files. The first byte picks the options, and each `~` starts another file.
 #![no_main]
 
-use sdae::data::{ImportOptions, Importer, OwnData, read_idx};
+use sdae::data::{ImportOptions, Importer, InkOption, OwnData, RowsOption, read_idx};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, rest)) = input.split_first() else { return };
@@ -18,9 +18,13 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         white: (choice & 8 != 0).then_some(16.0),
         test: (choice & 16 != 0).then(|| "none".into()),
         transpose: choice & 32 != 0,
+        ink: (choice & 64 != 0).then_some(InkOption::Dark),
+        rows: (choice & 128 != 0).then_some(RowsOption::Rgba),
     };
+    _ = importer.read_as_first_release(&options);
     if let Ok(imported) = importer.read(&options) {
-        let OwnData { fingerprint, class_names, train, test } = &imported.data;
+        let OwnData { fingerprint, class_names, train, test, .. } = &imported.data;
+        assert!((0..test.len()).all(|a| (0..train.len()).all(|b| test.image(a) != train.image(b))));
         assert!(
             train.labels().chain(test.labels()).all(|label| usize::from(label) < class_names.len().max(1))
         );

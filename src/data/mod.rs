@@ -6,6 +6,7 @@ mod fingerprint;
 mod idx;
 mod images;
 mod import;
+mod ink;
 mod own;
 pub mod random;
 mod split;
@@ -15,7 +16,8 @@ pub use distortion::Distortion;
 pub use fingerprint::Fingerprint;
 pub use idx::{DataError, read_idx};
 pub use images::{Dataset, Images};
-pub use import::{ImportError, ImportOptions, Imported, Importer, Question};
+pub use import::{ImportError, ImportOptions, Imported, Importer, InkOption, Question, RowsOption};
+pub use ink::Ink;
 pub use own::OwnData;
 pub use split::{Examples, Split};
 

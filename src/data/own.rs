@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use xxhash_rust::xxh64::{Xxh64, xxh64};
 
-use super::{Dataset, Fingerprint, Images};
+use super::{Dataset, Fingerprint, Images, Ink};
 
 /// Orders the images of a class, and so draws the test split. Changing it changes every fingerprint.
 const SEED: u64 = 1;
@@ -20,22 +20,16 @@ pub struct OwnData {
     /// The classes are interleaved, so that any stretch of these is a stratified draw.
     pub train: Dataset,
     pub test: Dataset,
+    /// How the images were converted from those in the files. The fingerprint is of the result.
+    pub ink: Option<Ink>,
 }
 
 /// One image and its class.
 pub(super) type Row<'a> = (u8, &'a [u8]);
 
 impl OwnData {
-    /// Holds test images out of `train` if none are given.
     pub(super) fn arrange(side: usize, class_names: Vec<String>, train: Vec<Row>, test: Vec<Row>) -> Self {
-        let share = TEST_SHARE.min(MOST_HELD_OUT / train.len() as f64);
-        let (mut train, mut test) = (by_class(train), by_class(test));
-        if test.is_empty() {
-            let held_out = |size: usize| ((size as f64 * share).round() as usize).max(1).min(size - 1);
-            test =
-                train.iter_mut().map(|class| class.split_off(class.len() - held_out(class.len()))).collect();
-        }
-        Self::new(class_names, interleaved(side, &train), interleaved(side, &test))
+        Self::new(class_names, interleaved(side, &by_class(train)), interleaved(side, &by_class(test)))
     }
 
     fn new(class_names: Vec<String>, train: Images, test: Images) -> Self {
@@ -47,7 +41,7 @@ impl OwnData {
         }
         let (classes, images) = (class_names.len(), train.labels.len());
         let fingerprint = Fingerprint { side: train.side, classes, images, hash: hasher.digest() };
-        Self { fingerprint, class_names, train: train.into(), test: test.into() }
+        Self { fingerprint, class_names, train: train.into(), test: test.into(), ink: None }
     }
 
     /// The labels and then the pixels of the training images, and the same of the test images.
@@ -75,6 +69,16 @@ impl OwnData {
     pub fn dataset(self: &Arc<Self>) -> Dataset {
         self.train.clone().belonging_to(self.clone())
     }
+}
+
+/// Splits rows into those for training and those for testing.
+pub(super) fn hold_out(rows: Vec<Row>) -> (Vec<Row>, Vec<Row>) {
+    let share = TEST_SHARE.min(MOST_HELD_OUT / rows.len() as f64);
+    let held_out = |size: usize| ((size as f64 * share).round() as usize).max(1).min(size - 1);
+    let mut classes = by_class(rows);
+    let test =
+        classes.iter_mut().flat_map(|class| class.split_off(class.len() - held_out(class.len()))).collect();
+    (classes.concat(), test)
 }
 
 /// Each class in the order of its images' hashes: a shuffle that does not depend on the order they came in,

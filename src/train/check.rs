@@ -137,7 +137,11 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
         at.require([0, shape.classes].contains(&names), "class_names", why)?;
         at.forbid(data.pen.is_some(), "pen", "draws digits, so it is for MNIST only")?;
     } else {
-        let fields = [("fingerprint", data.fingerprint.is_some()), ("class_names", names > 0)];
+        let fields = [
+            ("fingerprint", data.fingerprint.is_some()),
+            ("class_names", names > 0),
+            ("ink", data.ink.is_some()),
+        ];
         at.unused(&fields, "is for data of your own, and none was given")?;
     }
     at.within("validation", data.validation, 0..=shape.examples.saturating_sub(1))?;

@@ -47,6 +47,7 @@ impl Recipe {
         }
         let is_numbered = own.class_names.iter().enumerate().all(|(class, name)| *name == class.to_string());
         self.data.class_names = if is_numbered { Vec::new() } else { own.class_names.clone() };
+        self.data.ink = own.ink;
         (self.data.set, self.data.fingerprint) = (DataSet::Own, Some(own.fingerprint));
         Ok((self, changes))
     }

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::data::{Corruption, Distortion, Fingerprint};
+use crate::data::{Corruption, Distortion, Fingerprint, Ink};
 use crate::model::{Activation, Loss, Sparsity, Task};
 use crate::pen::PenData;
 
@@ -56,6 +56,10 @@ pub struct Data {
     /// What each label stands for, unless that is its own number.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub class_names: Vec<String>,
+    /// How the images in the user's files were converted, as those given to the model must be.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "string")]
+    pub ink: Option<Ink>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub train: Option<usize>,
     pub validation: usize,
@@ -82,6 +86,7 @@ impl Default for Data {
             set: DataSet::Mnist,
             fingerprint: None,
             class_names: Vec::new(),
+            ink: None,
             train: None,
             validation: 0,
             labels: None,

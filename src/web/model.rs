@@ -78,12 +78,13 @@ impl Model {
     }
 
     /// For any classifier of images: pixels from 0 to 255, row after row, at the size that it was trained on.
-    pub fn classify(&self, pixels: &[u8]) -> Answer<Classification> {
+    pub fn classify(&self, mut pixels: Vec<u8>) -> Answer<Classification> {
         let (plan, given) = (&self.0.plan, pixels.len());
         if given != plan.width {
             return Err(JsError::new(&format!("this model takes {} pixels, not {given}", plan.width)));
         }
-        let found = inspect::classify(&self.0, row(pixels, plan.recipe.data.divisor).view());
+        plan.recipe.data.ink.inspect(|ink| ink.convert(&mut pixels));
+        let found = inspect::classify(&self.0, row(&pixels, plan.recipe.data.divisor).view());
         answer(found.ok_or_else(|| JsError::new("this model is not a classifier"))?)
     }
 

@@ -3,11 +3,12 @@
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::Value;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::{Answer, Dataset, answer};
-use crate::data::{self, Fingerprint, ImportError, ImportOptions, Imported};
+use crate::data::{self, Fingerprint, ImportError, ImportOptions, Imported, Ink};
 use crate::inspect::Tiles;
 use crate::train::Recipe;
 
@@ -27,11 +28,20 @@ impl Importer {
         Ok(self.0.add(name, bytes)?)
     }
 
-    /// If an option would settle the matter, the error has a `question`, of type `Question`.
-    pub fn read(&self, options: Option<Ts<ImportOptions>>) -> Result<OwnData, JsValue> {
-        let options = options.map(|options| options.to_rust()).transpose().map_err(JsError::from)?;
-        match self.0.read(&options.unwrap_or_default()) {
-            Ok(Imported { data, first, notes }) => Ok(OwnData { data: Arc::new(data), first, notes }),
+    /// If an option would settle the matter, the error has a `question`, of type `Question`. Where only the
+    /// first release's reading has the `wanted` fingerprint, that is the one given.
+    pub fn read(
+        &self,
+        options: Option<Ts<ImportOptions>>,
+        wanted: Option<String>,
+    ) -> Result<OwnData, JsValue> {
+        let options = checked(options)?;
+        let found = match wanted.and_then(|wanted| Fingerprint::try_from(wanted).ok()) {
+            Some(wanted) => self.0.read_for(&options, wanted),
+            None => self.0.read(&options),
+        };
+        match found {
+            Ok(found) => Ok(found.into()),
             Err(error) => {
                 let thrown = JsError::new(&error.to_string()).into();
                 if let ImportError::Ambiguous(question) = error {
@@ -41,6 +51,35 @@ impl Importer {
             }
         }
     }
+
+    /// For finding a checkpoint that the first release made. Nothing if it could not read the files.
+    #[wasm_bindgen(js_name = readAsFirstRelease)]
+    pub fn read_as_first_release(
+        &self,
+        options: Option<Ts<ImportOptions>>,
+    ) -> Result<Option<OwnData>, JsError> {
+        Ok(self.0.read_as_first_release(&checked(options)?).map(OwnData::from))
+    }
+}
+
+/// Goes through the object's own keys: serde would ask it for the known ones only.
+fn checked(options: Option<Ts<ImportOptions>>) -> Result<ImportOptions, JsError> {
+    let Some(options) = options.map(|options| options.js_value()) else {
+        return Ok(ImportOptions::default());
+    };
+    if !options.is_object() || options.is_array() {
+        return Err(JsError::new("the options for reading files must be an object"));
+    }
+    let entry = |pair: JsValue| {
+        let pair = js_sys::Array::from(&pair);
+        let value = Some(pair.get(1)).filter(|value| !value.is_undefined() && !value.is_null())?;
+        let plain = (value.as_string().map(Value::from))
+            .or(value.as_bool().map(Value::from))
+            .or(value.as_f64().map(Value::from));
+        Some((pair.get(0).as_string()?, plain.unwrap_or_default()))
+    };
+    let entries = js_sys::Object::entries(options.unchecked_ref()).iter().filter_map(entry).collect();
+    Ok(ImportOptions::from_entries(entries)?)
 }
 
 #[derive(Serialize, Tsify)]
@@ -55,6 +94,10 @@ pub struct DataSummary {
     /// The first images of the file, and their labels.
     preview: Tiles,
     labels: Vec<u8>,
+    /// How the images were converted, if they were.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[tsify(type = "string")]
+    ink: Option<Ink>,
     /// How the files were read.
     notes: Vec<String>,
 }
@@ -64,6 +107,12 @@ pub struct OwnData {
     data: Arc<data::OwnData>,
     first: data::Images,
     notes: Vec<String>,
+}
+
+impl From<Imported> for OwnData {
+    fn from(Imported { data, first, notes }: Imported) -> Self {
+        Self { data: Arc::new(data), first, notes }
+    }
 }
 
 #[wasm_bindgen]
@@ -78,6 +127,7 @@ impl OwnData {
             classes: data.class_names.clone(),
             preview: Tiles { count: labels.len(), side: *side, pixels: pixels.clone() },
             labels: labels.clone(),
+            ink: data.ink,
             notes: self.notes.clone(),
         })
     }
@@ -107,11 +157,17 @@ impl OwnData {
     }
 
     /// The data again, without its preview and notes.
-    pub fn unpack(fingerprint: String, classes: Vec<String>, bytes: &[u8]) -> Result<OwnData, JsError> {
+    pub fn unpack(
+        fingerprint: String,
+        classes: Vec<String>,
+        bytes: &[u8],
+        ink: Option<String>,
+    ) -> Result<OwnData, JsError> {
         let fingerprint = Fingerprint::try_from(fingerprint).map_err(JsError::new)?;
         let data = data::OwnData::from_bytes(fingerprint, classes, bytes)
             .ok_or_else(|| JsError::new("The stored copy of your data is damaged. Load its files again."))?;
+        let ink = ink.map(Ink::try_from).transpose().map_err(JsError::new)?;
         let first = data::Images { side: fingerprint.side, pixels: Vec::new(), labels: Vec::new() };
-        Ok(Self { data: Arc::new(data), first, notes: Vec::new() })
+        Ok(Self { data: Arc::new(data::OwnData { ink, ..data }), first, notes: Vec::new() })
     }
 }

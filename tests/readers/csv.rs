@@ -145,7 +145,7 @@ fn a_bad_row_is_refused_by_its_line() {
         (format!("1,0,{zeros}"), "line 9, column 3: \"\" is not a pixel"),
         (format!("1,0,-3{zeros}"), "line 9, column 3: \"-3\""),
         (format!("1,0{zeros},oops"), "line 9, column 26: \"oops\""),
-        (format!("1,0,300{zeros}"), "300 (line 9, column 3)"),
+        (format!("1,0,300{zeros}"), "line 9, column 3: 300 is not a pixel"),
         (format!("#REF!,0,0{zeros}"), "line 9: the label in column 1 is \"#REF!\""),
         (format!("NA,0,0{zeros}"), "line 9: the label in column 1 is missing"),
         (format!(",0,0{zeros}"), "line 9: the label in column 1 is missing"),

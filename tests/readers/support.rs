@@ -84,3 +84,8 @@ pub fn assert_refused<T, E: ToString>(result: Result<T, E>, words: &str) {
     let message = result.err().unwrap_or_else(|| panic!("accepted, and should say: {words}")).to_string();
     assert!(message.contains(words), "\"{message}\" lacks \"{words}\"");
 }
+
+#[track_caller]
+pub fn assert_noted(found: &Imported, words: &str) {
+    assert!(found.notes.iter().any(|note| note.contains(words)), "{:?} lack \"{words}\"", found.notes);
+}

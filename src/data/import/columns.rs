@@ -5,7 +5,7 @@ use std::fmt;
 
 use super::labels::{Labels, whole};
 use super::records::number;
-use super::{ImportOptions, Result, ask, refuse};
+use super::{Edition, ImportOptions, Result, ask, refuse};
 use crate::data::MAX_CLASSES;
 
 /// Columns beside the pixels.
@@ -13,7 +13,10 @@ pub(super) const MAX_SPARE: usize = 3;
 const MAX_CELL_BYTES: usize = 200;
 const LABEL_NAMES: [&str; 7] = ["label", "labels", "class", "target", "category", "digit", "y"];
 const INDEX_NAMES: [&str; 6] = ["", "id", "index", "idx", "row", "unnamed: 0"];
-const MISSING: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "?", "-"];
+/// What programs write for no value, as they spell it.
+const MISSING: [&str; 10] = ["NA", "<NA>", "N/A", "n/a", "#N/A", "NaN", "nan", "NULL", "null", "\\N"];
+/// In any case, these may as well be classes: Japanese has the syllable "na".
+const MAYBE_MISSING: [&str; 8] = ["na", "n/a", "#n/a", "nan", "null", "none", "?", "-"];
 
 pub(super) struct Column<'a> {
     pub index: usize,
@@ -94,13 +97,23 @@ impl<'a> Column<'a> {
         if counts.len() <= MAX_CLASSES && is_dense && is_spread { Claim::Plausible } else { Claim::None }
     }
 
-    pub fn labels(&self, file: &str, lines: &[u64]) -> Result<Labels> {
-        let is_missing = |cell: &str| cell.is_empty() || MISSING.contains(&cell.to_lowercase().as_str());
+    pub fn labels(&self, file: &str, lines: impl Iterator<Item = u64>, edition: Edition) -> Result<Labels> {
+        let (rows, counts) = self.tally();
+        let is_missing =
+            |cell: &str| cell.is_empty() || MAYBE_MISSING.iter().any(|word| word.eq_ignore_ascii_case(cell));
         let words = self.cells().filter(|cell| whole(cell).is_none() && !is_missing(cell)).count();
-        // A few words among numbers are slips. Among words, "none" or "-" may well be a class.
-        let is_numeric = 20 * words < lines.len();
+        // A few words among numbers are slips.
+        let is_numeric = 20 * words < rows;
+        let is_rare = |cell: &str| counts[cell] < rows / counts.len() / 4;
+        let is_gap =
+            |cell: &str| MISSING.contains(&cell) || (!cell.is_empty() && is_missing(cell) && is_rare(cell));
         let mut labels = Labels::default();
         for (cell, line) in self.cells().zip(lines) {
+            if edition == Edition::Current && !is_numeric && is_gap(cell) {
+                return refuse(format!(
+                    "{file}, line {line}: the label in {self} is missing: if \"{cell}\" is a class, give it another name"
+                ));
+            }
             if cell.is_empty() || (is_numeric && whole(cell).is_none()) {
                 let problem = if is_missing(cell) {
                     "missing".into()

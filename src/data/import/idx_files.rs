@@ -1,6 +1,6 @@
 //! Tells IDX files of images from those of labels, and pairs them.
 
-use super::{ImportError, ImportOptions, Labels, Part, Result, Room, check_side, refuse};
+use super::{Edition, ImportError, ImportOptions, Labels, Part, Result, Room, check_side, refuse, scale};
 use crate::data::MAX_IMAGES;
 use crate::data::idx::{self, UNSIGNED_BYTES};
 
@@ -54,7 +54,12 @@ impl Arrays {
     }
 
     /// Labels go to the images that are as many, and among those, to the ones with the most similar name.
-    pub fn paired(mut self, options: &ImportOptions, notes: &mut Vec<String>) -> Result<Vec<Part>> {
+    pub fn paired(
+        mut self,
+        options: &ImportOptions,
+        edition: Edition,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Part>> {
         let mut sources = vec!["no labels".to_owned(); self.images.len()];
         for (file, values) in self.labels.iter().filter(|_| options.label.as_deref() != Some("none")) {
             let fit = |part: &Part| (part.len() == values.len(), likeness(&part.file, file));
@@ -81,9 +86,15 @@ impl Arrays {
             values.iter().try_for_each(|label| labels.push(file, &label.to_string()))?;
             (self.images[index].labels, sources[index]) = (Some(labels), format!("labels from {file}"));
         }
-        for (part, source) in self.images.iter().zip(sources) {
-            let Part { file, side, .. } = part;
-            notes.push(format!("{file}: IDX, {} images of {side} × {side}, with {source}.", part.len()));
+        for (part, source) in self.images.iter_mut().zip(sources) {
+            let white = match edition {
+                Edition::First => 255.0,
+                Edition::Current => scale::stretch(&part.file, &mut part.pixels, options)?,
+            };
+            let (count, Part { file, side, .. }) = (part.len(), &*part);
+            notes.push(format!(
+                "{file}: IDX, {count} images of {side} × {side}, with pixels from 0 to {white} and {source}."
+            ));
         }
         Ok(self.images)
     }

@@ -1,33 +1,36 @@
 //! Reads a user's files, whatever their names and order, into one data set. See `docs/data.md`.
 
 mod columns;
+mod copies;
 mod idx_files;
 mod labels;
+mod layout;
+mod options;
+mod paper;
 mod records;
+mod rows;
+mod scale;
 mod sets;
+mod sides;
 mod table;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use tsify::Tsify;
 
-use super::{Images, MAX_IMAGES, MAX_PIXELS, OwnData, SIDES, idx};
+use super::{Fingerprint, Images, MAX_IMAGES, MAX_PIXELS, OwnData, SIDES, idx};
 use labels::Labels;
+pub use options::{ImportOptions, InkOption, RowsOption};
 
 const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: usize = 1_000_000_000;
+const FIRST_RELEASE_NOTE: &str = "The files are read as release 0.1.0 read them, since the run was made on that reading. A new run reads them differently, and its score is the one to trust.";
 
-/// Settles what the files leave open.
-#[derive(Clone, Debug, Default, Deserialize, Tsify)]
-#[serde(default, deny_unknown_fields)]
-pub struct ImportOptions {
-    /// A CSV's label column: `first`, `last`, `none`, its name, or its number from 1.
-    pub label: Option<String>,
-    /// The pixel value that stands for white in a CSV.
-    pub white: Option<f32>,
-    /// The name of the file of test images, or `none` to pool all files and hold some images out.
-    pub test: Option<String>,
-    /// The images are stored column after column, as EMNIST's are.
-    pub transpose: bool,
+/// Whose rules the files are read by.
+#[derive(Clone, Copy, PartialEq)]
+enum Edition {
+    /// The first release's, faults and all: runs that were made by it name the data that they give.
+    First,
+    Current,
 }
 
 /// One of the [`ImportOptions`], and the values of it that would settle a doubt.
@@ -71,9 +74,17 @@ impl Part {
         self.pixels.len() / self.side.pow(2)
     }
 
+    fn images(&self) -> impl Iterator<Item = &[u8]> {
+        self.pixels.chunks_exact(self.side.pow(2))
+    }
+
+    fn images_mut(&mut self) -> impl Iterator<Item = &mut [u8]> {
+        self.pixels.chunks_exact_mut(self.side.pow(2))
+    }
+
     fn transpose(&mut self) {
         let side = self.side;
-        for image in self.pixels.chunks_exact_mut(side * side) {
+        for image in self.images_mut() {
             (0..side).for_each(|y| (0..y).for_each(|x| image.swap(y * side + x, x * side + y)));
         }
     }
@@ -139,19 +150,43 @@ impl Importer {
     }
 
     pub fn read(&self, options: &ImportOptions) -> Result<Imported> {
+        self.read_by(Edition::Current, options)
+    }
+
+    /// As [`Self::read`], unless only the first release's reading has the `wanted` fingerprint.
+    pub fn read_for(&self, options: &ImportOptions, wanted: Fingerprint) -> Result<Imported> {
+        let is_wanted = |found: &Imported| found.data.fingerprint == wanted;
+        // A reading that is not wanted is dropped, and made again if need be, so that only one is in memory.
+        let found = self.read(options).ok().filter(is_wanted);
+        found
+            .or_else(|| self.read_as_first_release(options).filter(is_wanted))
+            .map_or_else(|| self.read(options), Ok)
+    }
+
+    /// Only for going on with something that the first release made.
+    pub fn read_as_first_release(&self, options: &ImportOptions) -> Option<Imported> {
+        if options.need_current_edition() {
+            return None;
+        }
+        let mut found = self.read_by(Edition::First, options).ok()?;
+        found.notes.insert(0, FIRST_RELEASE_NOTE.into());
+        Some(found)
+    }
+
+    fn read_by(&self, edition: Edition, options: &ImportOptions) -> Result<Imported> {
         if let Some(white) = options.white.filter(|white| !(white.is_finite() && *white > 0.0)) {
-            return refuse(format!("the option white must be more than 0, not {white}"));
+            return refuse(format!("the option white must be a number above 0, not {white}"));
         }
         let mut room = Room { pixels: MAX_PIXELS, images: MAX_IMAGES };
         let (mut arrays, mut parts) = (idx_files::Arrays::default(), Vec::new());
-        let (mut notes, mut strays) = (Vec::new(), Vec::new());
+        let (mut notes, mut strays, mut unread_labels) = (Vec::new(), Vec::new(), None);
         for (name, bytes) in &self.files {
             let Ok(head) = records::head(bytes) else {
                 return refuse(format!("{name} is cut short or damaged"));
             };
             if idx::is_idx(&head) {
                 arrays.add(name, bytes, &mut room, &mut notes)?;
-            } else if let Some(layout) = table::Layout::find(&head) {
+            } else if let Some(layout) = layout::Layout::find(&head, edition) {
                 parts.push(layout.read(name, bytes, options, &mut room, &mut notes)?);
             } else {
                 let why = format!("{name} {}", why_unread(&head));
@@ -162,23 +197,54 @@ impl Importer {
                 {
                     return refuse(why);
                 }
+                unread_labels =
+                    unread_labels.or(["label", "target"].into_iter().any(is_meant).then_some(name));
                 strays.push(why);
             }
         }
-        parts.extend(arrays.paired(options, &mut notes)?);
+        let tables = parts.len();
+        parts.extend(arrays.paired(options, edition, &mut notes)?);
         if parts.is_empty() {
             strays.truncate(3);
             return refuse(if strays.is_empty() { "there are no files".into() } else { strays.join("; ") });
         }
         notes.extend(strays.iter().map(|why| format!("Left out: {why}.")));
+        if edition == Edition::Current {
+            let lacks_labels = options.label.is_none() && parts.iter().all(|part| part.labels.is_none());
+            if let Some(file) = unread_labels.filter(|_| lacks_labels) {
+                let doubt = format!(
+                    "{file} seems to hold labels, which are only read from the images' own rows or from IDX. Put them there, or go without"
+                );
+                return ask(doubt, "label", &["none"]);
+            }
+            refuse_idle_options(&parts[..tables], options)?;
+            parts[..tables]
+                .iter_mut()
+                .try_for_each(|part| rows::settle_colour(part, options.rows, &mut notes))?;
+        }
         if options.transpose {
             parts.iter_mut().for_each(Part::transpose);
             notes.push("Every image is transposed.".into());
         } else if parts.iter().any(|part| part.file.to_lowercase().contains("emnist")) {
             notes.push("EMNIST stores its images transposed: the option transpose sets them upright.".into());
         }
-        sets::combine(parts, options, notes)
+        sets::combine(parts, options, edition, notes)
     }
+}
+
+fn refuse_idle_options(tables: &[Part], options: &ImportOptions) -> Result<()> {
+    let label = options.label.as_deref().filter(|&label| label != "none");
+    let (option, why) = match tables.first() {
+        None if label.is_some() => ("label", "it names a column, and no file is a CSV".into()),
+        None if options.rows == Some(RowsOption::Rgba) => ("rows", "no file is a CSV".into()),
+        Some(Part { file, side, .. })
+            if label.is_some() && tables.iter().all(|part| part.labels.is_none()) =>
+        {
+            ("label", format!("{file} has no column beside its images of {side} × {side}"))
+        }
+        _ => return Ok(()),
+    };
+    refuse(format!("the option {option} does not fit these files: {why}"))
 }
 
 fn why_unread(head: &[u8]) -> &'static str {

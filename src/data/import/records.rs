@@ -38,11 +38,17 @@ fn any_number(cell: &[u8]) -> Option<f64> {
     value.is_finite().then_some(value)
 }
 
+pub(super) fn words(cell: &[u8]) -> impl Iterator<Item = &[u8]> {
+    cell.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty())
+}
+
 pub(super) struct Records<'a> {
     input: BufReader<io::Take<Box<dyn Read + 'a>>>,
     parser: Reader,
     bytes: Vec<u8>,
     ends: Vec<usize>,
+    /// The cell whose words count as cells.
+    packed: Option<usize>,
     /// Cells in the current row, up to the last that is not blank.
     pub len: usize,
     /// Where the current row is, counted from 1.
@@ -50,12 +56,13 @@ pub(super) struct Records<'a> {
 }
 
 impl<'a> Records<'a> {
-    pub fn new(file: &'a [u8], separator: u8) -> Self {
+    pub fn new(file: &'a [u8], separator: u8, packed: Option<usize>) -> Self {
         Self {
             input: BufReader::with_capacity(1 << 16, unzipped(file).take(MAX_TEXT_BYTES)),
             parser: ReaderBuilder::new().delimiter(separator).build(),
             bytes: vec![0; MAX_ROW_BYTES],
             ends: vec![0; MAX_CELLS],
+            packed,
             len: 0,
             line: 0,
         }
@@ -86,12 +93,26 @@ impl<'a> Records<'a> {
                     self.len =
                         (0..cells).rfind(|&index| !self.cell(index).is_empty()).map_or(0, |last| last + 1);
                     if self.len > 0 {
+                        self.unpack();
                         return Ok(true);
                     }
                     (written, cells) = (0, 0);
                 }
             }
         }
+    }
+
+    fn unpack(&mut self) {
+        let Some(at) = self.packed.filter(|&at| at < self.len) else { return };
+        let cell = self.raw_cell(at).trim_ascii_end();
+        let start = self.ends[at] - self.raw_cell(at).len();
+        let ends_word =
+            |&end: &usize| cell[end].is_ascii_whitespace() && !cell[end - 1].is_ascii_whitespace();
+        let ends: Vec<usize> = (1..cell.len()).filter(ends_word).map(|end| start + end).collect();
+        let added = ends.len();
+        self.ends.splice(at..at, ends);
+        self.len += added;
+        self.ends.truncate(self.len.max(MAX_CELLS));
     }
 
     /// With any spaces around it.

@@ -1,19 +1,26 @@
 //! Decides which files are for training and which for testing, and joins them.
 
+use super::copies::{self, File};
 use super::labels::class_names;
-use super::{ImportOptions, Imported, Part, Result, ask, refuse};
-use crate::data::own::Row;
+use super::sides::{Sides, divide};
+use super::{Edition, ImportOptions, Imported, Part, Result, ask, paper, refuse};
 use crate::data::{Images, MAX_CLASSES, OwnData};
 
-const PREVIEW: usize = 24;
-
-pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<String>) -> Result<Imported> {
+pub(super) fn combine(
+    mut parts: Vec<Part>,
+    options: &ImportOptions,
+    edition: Edition,
+    mut notes: Vec<String>,
+) -> Result<Imported> {
     let side = parts[0].side;
     if let Some(other) = parts.iter().find(|part| part.side != side) {
         let (first, Part { file, side: differs, .. }) = (&parts[0].file, other);
         return refuse(format!("{first} has images of {side} × {side}, but {file} of {differs} × {differs}"));
     }
     let is_test = test_files(&parts, options)?;
+    let is_current = edition == Edition::Current;
+    // Converting can make two images the same, so it comes before the search for copies.
+    let ink = if is_current { paper::convert(&mut parts, &is_test, options.ink, &mut notes) } else { None };
     let chosen =
         |wanted: bool| parts.iter().zip(&is_test).filter(move |pair| *pair.1 == wanted).map(|pair| pair.0);
     let (train, mut test): (Vec<&Part>, Vec<&Part>) = (chosen(false).collect(), chosen(true).collect());
@@ -23,7 +30,11 @@ pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<
             return ask(format!("{with} has labels, and {without} has none"), "label", &["none"]);
         }
         for bare in test.extract_if(.., |part| part.labels.is_none()) {
-            notes.push(format!("Left out: {} has no labels to score answers against.", bare.file));
+            let why = format!("{} has no labels to score answers against", bare.file);
+            if is_current && options.test.is_some() {
+                return refuse(format!("the option test does not fit these files: {why}"));
+            }
+            notes.push(format!("Left out: {why}."));
         }
     }
     let names = class_names(parts.iter().filter_map(|part| part.labels.as_ref()));
@@ -38,21 +49,16 @@ pub(super) fn combine(parts: Vec<Part>, options: &ImportOptions, mut notes: Vec<
         return ask(doubt, "test", &["none"]);
     }
 
-    let (train_rows, test_rows) = (rows(&train, &names), rows(&test, &names));
-    let first = &train_rows[..PREVIEW.min(train_rows.len())];
+    let [mut train, mut test] =
+        [train, test].map(|parts| parts.iter().map(|part| file(part, &names)).collect::<Vec<_>>());
+    if is_current {
+        copies::drop_repeats(&mut test, &[], &mut notes);
+        copies::drop_repeats(&mut train, &test, &mut notes);
+    }
+    let Sides { first, train, test } = divide(train, test, !names.is_empty(), edition, &mut notes)?;
     let pixels = first.iter().flat_map(|row| row.1).copied().collect();
     let first = Images { side, pixels, labels: first.iter().map(|row| row.0).collect() };
-    let data = OwnData::arrange(side, names, train_rows, test_rows);
-    if data.train.len() < 2 || data.test.is_empty() {
-        return refuse("there are too few images of each class to train on some and test on others".into());
-    }
-    let files = |parts: &[&Part]| parts.iter().map(|part| part.file.as_str()).collect::<Vec<_>>().join(", ");
-    notes.push(if test.is_empty() {
-        let evenly = if data.class_names.is_empty() { "" } else { ", the same share of each class" };
-        format!("There is no test set, so {} images are held out as one{evenly}.", data.test.len())
-    } else {
-        format!("Training on {}, and testing on {}.", files(&train), files(&test))
-    });
+    let data = OwnData { ink, ..OwnData::arrange(side, names, train, test) };
     notes.extend(misspellings(&data));
     Ok(Imported { data, first, notes })
 }
@@ -74,19 +80,13 @@ fn misspellings(data: &OwnData) -> Option<String> {
     (!odd.is_empty()).then(|| format!("{why}: {}.", odd.join(", ")))
 }
 
-fn rows<'a>(parts: &[&'a Part], names: &[String]) -> Vec<Row<'a>> {
-    let mut rows = Vec::new();
-    for part in parts {
-        let own_names = part.labels.iter().flat_map(|labels| &labels.names);
-        let places: Vec<u8> =
-            own_names.map(|name| names.iter().take_while(|&known| known != name).count() as u8).collect();
-        let class =
-            |row: usize| part.labels.as_ref().map_or(0, |labels| places[usize::from(labels.classes[row])]);
-        rows.extend(
-            part.pixels.chunks_exact(part.side.pow(2)).enumerate().map(|(row, image)| (class(row), image)),
-        );
-    }
-    rows
+fn file<'a>(part: &'a Part, names: &[String]) -> File<'a> {
+    let own_names = part.labels.iter().flat_map(|labels| &labels.names);
+    let places: Vec<u8> =
+        own_names.map(|name| names.iter().take_while(|&known| known != name).count() as u8).collect();
+    let class =
+        |row: usize| part.labels.as_ref().map_or(0, |labels| places[usize::from(labels.classes[row])]);
+    (&part.file, part.images().enumerate().map(|(row, image)| (class(row), image)).collect())
 }
 
 /// True of `test` in `my_test.csv` and `myTestSet.csv`, and not in `latest.csv`.
@@ -125,5 +125,9 @@ fn test_files(parts: &[Part], options: &ImportOptions) -> Result<Vec<bool>> {
     };
     let files = parts.iter().filter(|_| parts.len() > 1).map(|part| part.file.as_str());
     let choices: Vec<&str> = files.chain(["none"]).collect();
-    found.map_or_else(|| ask("it is not clear which file holds the test images".into(), "test", &choices), Ok)
+    let doubt = match &options.test {
+        Some(name) => format!("the option test is \"{name}\", which is not one of several files of images"),
+        None => "it is not clear which file holds the test images".into(),
+    };
+    found.map_or_else(|| ask(doubt, "test", &choices), Ok)
 }

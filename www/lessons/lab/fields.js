@@ -24,6 +24,7 @@ export const DATA = {
   set: ['mnist', 'points', 'own'],
   fingerprint: 'text',
   class_names: 'list',
+  ink: 'text',
   ...numbers('train', 'validation', 'labels', 'divisor'),
   classes: 'list',
   pretrain_classes: 'list',
