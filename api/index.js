@@ -140,7 +140,16 @@ async function carryOut(
   signal?.addEventListener('abort', stop);
   if (signal?.aborted) stop();
   try {
-    const end = await service.train({ recipe, seed, threads, files, read, checkpoint }, share(hooks));
+    const job = {
+      recipe,
+      seed,
+      threads,
+      files,
+      read,
+      checkpoint,
+      seeksCheckpoint: typeof resume === 'function',
+    };
+    const end = await service.train(job, share(hooks));
     if (thrown.length > 0) throw thrown[0];
     if (end.isStopped) throw new Stopped(end.checkpoint, signal?.reason);
     const model = new Model(end.file, end.result.recipe);

@@ -1,6 +1,8 @@
 // Takes a run from its recipe or checkpoint to its end.
+import { fingerprintIn } from '../www/engine/fingerprint.js';
 import { readMnist, readOwn } from './datasets.js';
 import { at } from './reader.js';
+import { prepareToResume } from './resuming.js';
 
 /** @import { Dataset, ImportOptions, Model, Outline, Progress, Recipe, Run, DataSummary } from '../www/engine/wasm/simd/sdae.js' */
 /** @import { DataFile, Host } from './service.js' */
@@ -16,6 +18,7 @@ const SLICE_MS = 50;
  * @property {DataFile[]} [files]
  * @property {ImportOptions} [read]
  * @property {Uint8Array} [checkpoint]
+ * @property {boolean} [seeksCheckpoint] whether `findCheckpoint` may give one
  * @property {Model} [from] a model whose pre-training is taken over
  *
  * @typedef {object} Hooks
@@ -64,13 +67,14 @@ const recipeOf = ({ engine }, checkpoint) => at('the checkpoint', () => engine.c
  * @param {Job} job
  * @returns {Promise<{ outline: Outline, sets: Dataset[], summary?: DataSummary }>}
  */
-async function prepare(host, { recipe, seed, files, read, checkpoint }) {
+async function prepare(host, { recipe, seed, files, read, checkpoint }, asFirstRelease = false) {
   const text = withSeed(recipe ?? recipeOf(host, checkpoint ?? new Uint8Array()), seed);
   if (!files) {
     const outline = host.engine.outline(text);
     return { outline, sets: await readMnist(host, outline.images) };
   }
-  const own = await readOwn(host, files, read);
+  const wanted = fingerprintIn(checkpoint ? recipeOf(host, checkpoint) : text);
+  const own = await readOwn(host, files, read, { wanted, asFirstRelease });
   try {
     // A checkpoint's recipe is as it was trained: the run itself says if this is other data.
     const [fitted, changes] = recipe === undefined ? [text, []] : [own.fit(text), own.changes(text)];
@@ -107,13 +111,20 @@ export async function carryOut(host, job, { signal, onData, onProgress, findChec
   const { threads: wanted = host.cores } = job;
   if (!Number.isInteger(wanted) || wanted < 1)
     throw new Error(`threads must be a whole number from 1, not ${wanted}`);
+  const preparing = prepareToResume(job, {
+    prepare: (asFirstRelease) => prepare(host, job, asFirstRelease),
+    recipeOf: (checkpoint) => recipeOf(host, checkpoint),
+    findCheckpoint,
+  });
   // The helper threads start while the data loads.
-  const [{ outline, summary, sets }] = await Promise.all([prepare(host, job), host.useThreads(wanted)]);
+  const [{ outline, summary, sets, checkpoint: start }] = await Promise.all([
+    preparing,
+    host.useThreads(wanted),
+  ]);
   const [images, test] = sets;
   /** @type {Run | undefined} */
   let run;
   try {
-    const start = job.checkpoint ?? (await findCheckpoint?.(JSON.parse(outline.recipe)));
     run = open(host, outline, images, { ...job, checkpoint: start });
     run.supplyTest(test);
     if (summary) onData?.(summary);

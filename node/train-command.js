@@ -6,7 +6,7 @@ import { parseArgs } from 'node:util';
 import { Diverged, resume, Stopped, train } from '../api/index.js';
 import { built, FLAG, onlyOne, TEXT, TEXTS, wholeNumber } from './arguments.js';
 import { findCheckpoint, isBinary, listCheckpoints, saveCheckpoint } from './checkpoints.js';
-import { askForFlag, DATA_FLAGS, describeData, readOptions } from './data-flags.js';
+import { askForFlag, DATA_FLAGS, dataOptions, describeData } from './data-flags.js';
 import { checkWritable, listDataFiles, readBytes, readText, writeWhole } from './files.js';
 import { presetNames, readPreset } from './presets.js';
 import { progressBar } from './progress-bar.js';
@@ -117,13 +117,12 @@ export async function trainCommand(args) {
   const options = {
     seed: wholeNumber('seed', flags.seed, 0, 2 ** 32 - 1),
     threads: wholeNumber('threads', flags.threads, 1, 1024),
-    data: flags.data,
-    read: readOptions(flags),
+    ...dataOptions(flags),
     onData: describeData,
     onProgress: bar.show,
   };
   let { source, checkpoint } = sortOut(positionals, flags);
-  checkOut(flags, source);
+  checkOut({ ...flags, data: options.data }, source);
   built('www/engine/wasm');
 
   /** @param {import('../api/index.js').Recipe} recipe */

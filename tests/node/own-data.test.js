@@ -2,6 +2,8 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
+import { loadModel, resume, train } from '../../api/index.js';
+import { engine } from '../../node/engine.js';
 import { cli, file, interrupt, json, paste, read, refuses } from './command.js';
 
 const shard = (name) => readFileSync(new URL(`../../www/data/${name}.idx.gz`, import.meta.url));
@@ -45,6 +47,80 @@ test('files of one name are told apart by their folders, and --test names the te
   assert.equal(json('train', RECIPE, '--data', PLAIN, '--data', held, '--test', held).test_images, 150);
 });
 
+test('--test loads a file that --data does not give', () => {
+  const held = csv('held.csv', (ink, label) => [label, ...ink.reverse()], 150);
+  assert.equal(json('train', RECIPE, '--data', PLAIN, '--test', held).test_images, 150);
+  refuses(['train', RECIPE, '--data', PLAIN, '--test', held, '--out', held], /would replace the data/);
+  refuses(['train', RECIPE, '--data', PLAIN, '--test', 'absent.csv'], /"absent.csv", which is not one of/);
+});
+
+test('a model of ink on paper scores like one of the digits, and takes images as its files have them', async () => {
+  const onPaper = (ink) =>
+    ink.map((value, at) => 196 - (value >> 1) + (Math.imul(at + value, 2654435761) >>> 29));
+  const paper = csv('paper.csv', (ink, label) => [label, ...onPaper(ink)]);
+  const error = (...args) => json('train', RECIPE, '--data', ...args).test_error;
+  const converted = error(paper, '--out', 'paper');
+  const [clean, kept] = [error(PLAIN, '--out', 'clean'), error(paper, '--ink', 'keep')];
+  assert.ok(converted < clean + 0.06 && kept > clean + 0.2, `${[clean, converted, kept]}`);
+  const unseen = Array.from({ length: 200 }, (_, index) => 1000 + index);
+  async function rightAnswers(name, images) {
+    const answers = await (await loadModel(read(name))).classifyImages(images);
+    return unseen.filter((index, at) => answers[at].label === `${labels[index]}`).length;
+  }
+  const images = unseen.map(image);
+  const right = [await rightAnswers('clean', images), await rightAnswers('paper', images.map(onPaper))];
+  assert.ok(right[0] > 120 && right[1] > right[0] - 12, `${right}`);
+});
+
+test('the API refuses an odd option for reading by its name', async () => {
+  const data = [new File([read(PLAIN)], PLAIN)];
+  for (const [options, reason] of [
+    [{ lable: 'first' }, /no option "lable"/],
+    [{ white: Number.NaN }, /option white must be a number/],
+    [{ test: ['a'] }, /option test must be/],
+    ['first', /must be an object/],
+  ])
+    await assert.rejects(train('logistic', { data, read: options }), reason);
+});
+
+/** Written by release 0.1.0, with `--transpose`, from dark ink on white and a test file that repeats six rows. */
+const old = (name) => readFileSync(new URL(`../fixtures/own-data-1/${name}`, import.meta.url));
+const { summary: OLD, packed } = JSON.parse(old('stored.json'));
+
+test('a checkpoint of the first release goes on from its files, however it is named', async () => {
+  const data = ['train.csv', 'test.csv'].map((name) => file(`old/data/${name}`, old(name)));
+  const flags = ['--data', 'old/data', '--transpose', '--out', 'old/model'];
+  const recipe = file('old/recipe.json', old('recipe.json'));
+  const fresh = json('train', recipe, ...flags);
+  assert.notEqual(fresh.recipe.data.fingerprint, OLD.fingerprint);
+
+  const checkpoint = file('old/run.checkpoint.safetensors', old('run.checkpoint.safetensors'));
+  const pinned = file('old/pinned.json', (await loadModel(old('model.safetensors'))).recipe);
+  for (const args of [
+    ['--resume', checkpoint],
+    [recipe, '--resume'],
+    [recipe, '--resume', checkpoint],
+    [pinned],
+  ]) {
+    const { stdout, stderr } = cli('train', ...args, ...flags, '--json');
+    assert.match(stderr, new RegExp(`${OLD.fingerprint}.*\\n.*as release 0.1.0 read them`));
+    // Relaxed SIMD rounds differently from the build that wrote the fixture.
+    if (JSON.parse(stdout).build.startsWith('simd'))
+      assert.ok(read('old/model').equals(old('model.safetensors')));
+  }
+
+  const options = { data: data.map((path) => new File([read(path)], path)), read: { transpose: true } };
+  const unfound = await train(`${old('recipe.json')}`, { ...options, resume: () => undefined });
+  assert.equal(unfound.model.recipe.data.fingerprint, fresh.recipe.data.fingerprint);
+  await assert.rejects(resume(read(checkpoint), { ...options, read: {} }), /made on other data/);
+});
+
+test('a data set that the first release stored still unpacks, and is not converted', () => {
+  const own = engine.OwnData.unpack(OLD.fingerprint, OLD.classes, Buffer.from(packed, 'base64'), OLD.ink);
+  assert.deepEqual([own.summary().fingerprint, own.summary().ink], [OLD.fingerprint, undefined]);
+  assert.ok(engine.Run.resume(old('run.checkpoint.safetensors'), own.train()).advance(0));
+});
+
 test('a stopped run resumes on its own data, and on no other', async () => {
   const recipe = file('long.json', {
     layers: [{ units: 100 }],
@@ -67,6 +143,7 @@ test('a stopped run resumes on its own data, and on no other', async () => {
 
 test('bad data is refused in one line', () => {
   const train = (...args) => ['train', RECIPE, ...args];
+  refuses(train('--data', PLAIN, '--ink', 'blue'), /ink must be dark, light or keep/);
   refuses(train('--data', 'absent'), /cannot read absent: no such file/);
   refuses(train('--data', file('ragged.csv', `${read(PLAIN)}\n1,2,3`)), /ragged\.csv.*1001/);
   refuses(train('--data', PLAIN, '--out', PLAIN), /would replace the data/);

@@ -1,0 +1,45 @@
+// Finds a run's checkpoint together with the reading of the user's files that it was made on.
+import { fingerprintIn } from '../www/engine/fingerprint.js';
+
+/** @import { Dataset, Outline, Recipe } from '../www/engine/wasm/simd/sdae.js' */
+
+/**
+ * A checkpoint is looked for by the recipe as fitted to the data. The first release read some files differently,
+ * so if today's reading finds none that was made on it, that release's is tried.
+ * @template {{ outline: Outline, sets: Dataset[] }} Prepared
+ * @param {import('./training.js').Job} job
+ * @param {object} steps
+ * @param {(asFirstRelease: boolean) => Promise<Prepared>} steps.prepare
+ * @param {(checkpoint: Uint8Array) => string} steps.recipeOf
+ * @param {(recipe: Recipe) => Promise<Uint8Array | undefined>} [steps.findCheckpoint]
+ * @returns {Promise<Prepared & { checkpoint?: Uint8Array }>}
+ */
+export async function prepareToResume(job, { prepare, recipeOf, findCheckpoint }) {
+  if (!job.seeksCheckpoint) return { ...(await prepare(false)), checkpoint: job.checkpoint };
+  /** @type {Prepared[]} */
+  const made = [];
+  /** @param {boolean} asFirstRelease */
+  async function attempt(asFirstRelease) {
+    const prepared = await prepare(asFirstRelease);
+    const { recipe } = prepared.outline;
+    const isRepeat = made.some(({ outline }) => outline.recipe === recipe);
+    made.push(prepared);
+    const checkpoint = isRepeat ? undefined : await findCheckpoint?.(JSON.parse(recipe));
+    const fits = checkpoint && fingerprintIn(recipeOf(checkpoint)) === fingerprintIn(recipe);
+    return { ...prepared, checkpoint, fits };
+  }
+  const today = attempt(false);
+  const fitting = (/** @type {typeof today} */ tried) =>
+    tried.then(
+      (found) => found.fits && found,
+      () => undefined,
+    );
+  /** @type {Awaited<typeof today> | undefined} */
+  let chosen;
+  try {
+    chosen = (await fitting(today)) || (job.files && (await fitting(attempt(true)))) || (await today);
+    return chosen;
+  } finally {
+    for (const { sets } of made) if (sets !== chosen?.sets) for (const set of sets) set.free();
+  }
+}
