@@ -1,4 +1,5 @@
 // A visitor's own data, from the files to the lessons and back after a reload.
+import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import {
   card,
@@ -110,6 +111,53 @@ test('a bad file names its row, and a doubt becomes a question', async ({ page }
   await expect(page.getByTestId('question')).toContainText('column 1 or column 145');
   await page.getByRole('radio', { name: 'last' }).check();
   await expect(page.getByTestId('data-notes')).toContainText('The classes are 0, 1, 2.');
+});
+
+test('odd text in an override is refused by name', async ({ page }) => {
+  await open(page, '#/data');
+  await give(page, shapes());
+  await page.getByText('Read it another way').click();
+  const white = page.getByLabel('Value of white');
+  for (const text of ['much', '0']) {
+    await white.fill(text);
+    await white.blur();
+    await expect(page.getByRole('alert')).toContainText(
+      new RegExp(`white must be a number above 0, not "?${text}`),
+    );
+  }
+});
+
+/** Dark ink on white, as release 0.1.0 read it with Transpose on. */
+const old = (name) => readFileSync(new URL(`../fixtures/own-data-1/${name}`, import.meta.url));
+const oldFiles = () => ['train.csv', 'test.csv'].map((name) => file(name, old(name)));
+
+test('dark ink is turned light unless it is kept, and a saved model says so', async ({ page }) => {
+  await open(page, '#/data');
+  await give(page, ...oldFiles());
+  const corner = async () => (await tilesOf(card(page, 'train.csv').locator('tile-grid').first(), 6))[0][0];
+  await expect(page.getByTestId('data-notes')).toContainText('dark ink on white');
+  expect(await corner()).toBe(0);
+  await page.getByRole('radio', { name: 'Keep' }).check();
+  await expect.poll(corner).toBe(255);
+  await page.getByRole('radio', { name: 'Automatic' }).check();
+  await expect.poll(corner).toBe(0);
+  await press(page, 'use-data');
+  const fingerprint = await page.getByTestId('fingerprint').textContent();
+  await open(page, `${labHash({ head: {} })}&data=${fingerprint}`);
+  await train(page);
+  expect(`${await saved(page, page.getByRole('button', { name: 'Save model' }))}`).toContain(
+    'dark-255-0-255',
+  );
+});
+
+test('a link of the first release gets its data from the same files', async ({ page }) => {
+  const { fingerprint } = JSON.parse(old('stored.json')).summary;
+  await open(page, `#/data?data=${fingerprint}`);
+  await give(page, ...oldFiles());
+  await expect(page.getByTestId('mismatch')).toBeVisible();
+  await page.getByLabel('Transpose').check();
+  await expect(page.getByTestId('fingerprint')).toHaveText(fingerprint);
+  await expect(page.getByTestId('data-notes')).toContainText('as release 0.1.0 read them');
 });
 
 test('every lesson runs on it, in its words, or says why not', async ({ page }) => {

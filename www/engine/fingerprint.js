@@ -52,6 +52,6 @@ export function pointedAt(text, fingerprint) {
 export function unpointed(text) {
   const recipe = parse(text);
   if (!recipe?.data?.fingerprint && recipe?.data?.set !== 'own') return text;
-  const { set: _set, fingerprint: _fingerprint, class_names: _names, ...data } = recipe.data;
+  const { set: _set, fingerprint: _fingerprint, class_names: _names, ink: _ink, ...data } = recipe.data;
   return JSON.stringify({ ...recipe, data });
 }

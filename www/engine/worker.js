@@ -103,8 +103,8 @@ const api = {
     wake();
   },
 
-  /** @param {File[]} files @param {ImportOptions} options */
-  importFiles: async (files, options) => importFiles((await started).engine, files, options),
+  /** @param {File[]} files @param {ImportOptions} options @param {string} [wanted] */
+  importFiles: async (files, options, wanted) => importFiles((await started).engine, files, options, wanted),
 
   /** Checks a recipe, after fitting it to the visitor's data if it is for that. @param {string} text @param {OwnSet} [set] */
   async outline(text, set) {

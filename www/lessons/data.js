@@ -14,19 +14,36 @@ import { dropZone } from './data/drop-zone.js';
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { OwnSet } from '../engine/own-data.js' */
 /** @import { Question } from '../engine/wasm/simd/sdae.js' */
+/** @import { Option } from '../widgets/inputs.js' */
 /** @import { Draft } from './data/draft.js' */
 
 const DROP_ZONE = dropZone(readFiles);
 /** @type {Record<string, string>} */
-const OPTION_NAMES = { label: 'Label column', white: 'Value of white', test: 'Test file' };
+const OPTION_NAMES = {
+  label: 'Label column',
+  white: 'Value of white',
+  test: 'Test file',
+  rows: 'Each row is',
+};
+/** @type {Option[]} */
+const INKS = [
+  ['', 'Automatic'],
+  ['dark', 'Dark'],
+  ['light', 'Light'],
+  ['keep', 'Keep as it is'],
+];
 
 listOwnData();
 // Another tab may have stored or removed some.
 addEventListener('focus', listOwnData);
 
-/** @param {string} option @param {string} text blank leaves it to the reader */
-const answer = (option, text) =>
-  reread({ [option]: (option === 'white' ? Number(text) : text.trim()) || undefined });
+/** Blank leaves it to the reader. Odd text is passed on, for the reader to refuse.
+ * @param {string} option @param {string} typed */
+function answer(option, typed) {
+  const text = typed.trim();
+  const isNumber = option === 'white' && Number.isFinite(Number(text));
+  reread({ [option]: text === '' ? undefined : isNumber ? Number(text) : text });
+}
 
 /** @param {Draft} from @param {string} option */
 const answered = ({ options }, option) => `${options[/** @type {keyof typeof options} */ (option)] ?? ''}`;
@@ -69,7 +86,7 @@ const overrides = (from) =>
       ([option, label]) =>
         html`<label class="field">${label}<input type="text" placeholder="automatic" .value=${answered(from, option)} @change=${(/** @type {Event} */ event) => answer(option, fieldValue(event))} /></label>`,
     )}
-    ${note('The label column is first, last, none, a name or a number. The test file is a name, or none to pool the files.')}</div>
+    ${note('The label column is first, last, none, a name or a number. The test file is a name, or none to pool the files. A row is grey or rgba.')}</div>
   </details></div>`;
 
 /** @param {OwnSet} set @param {unknown} actions */
@@ -118,7 +135,7 @@ function draftCards(state, from) {
     dropDraft();
     state.useData(set.summary.fingerprint);
   }
-  const actions = html`<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
+  const actions = html`${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
     <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
     <button @click=${dropDraft}>Cancel</button>
   </div>`;

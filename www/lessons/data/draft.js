@@ -1,6 +1,8 @@
 // Files that are being looked at, and have not been chosen for training yet.
+import { readAddress } from '../../app/routes.js';
 import { changed } from '../../engine/changes.js';
 import { Host } from '../../engine/host.js';
+import { ownData } from '../../engine/own-data.js';
 
 /** @import { OwnSet } from '../../engine/own-data.js' */
 /** @import { ImportOptions, Question } from '../../engine/wasm/simd/sdae.js' */
@@ -23,6 +25,12 @@ function nameOf(files) {
   return largest.webkitRelativePath.split('/')[0] || largest.name;
 }
 
+/** The fingerprint in the address, unless that data is here already and the files are meant as new. */
+function wanted() {
+  const fingerprint = readAddress().query.get('data');
+  return fingerprint && !ownData.sets.has(fingerprint) ? fingerprint : undefined;
+}
+
 export function dropDraft() {
   draft?.reader?.end();
   draft = undefined;
@@ -36,7 +44,7 @@ async function read(next) {
   const reader = new Host();
   draft = Object.assign(next, { reader, problem: undefined });
   try {
-    const found = await reader.call('importFiles', next.files, next.options);
+    const found = await reader.call('importFiles', next.files, next.options, wanted());
     next.set = 'question' in found ? undefined : { name: nameOf(next.files), ...found };
     if ('question' in found) {
       next.questions = [
