@@ -17,7 +17,7 @@ import { fingerprintIn } from '../www/engine/fingerprint.js';
 export async function prepareToResume(job, { prepare, recipeOf, findCheckpoint }) {
   if (!job.seeksCheckpoint) return { ...(await prepare(false)), checkpoint: job.checkpoint };
   /** @type {Prepared[]} */
-  const made = [];
+  let made = [];
   /** @param {boolean} asFirstRelease */
   async function attempt(asFirstRelease) {
     const prepared = await prepare(asFirstRelease);
@@ -34,12 +34,11 @@ export async function prepareToResume(job, { prepare, recipeOf, findCheckpoint }
       (found) => found.fits && found,
       () => undefined,
     );
-  /** @type {Awaited<typeof today> | undefined} */
-  let chosen;
   try {
-    chosen = (await fitting(today)) || (job.files && (await fitting(attempt(true)))) || (await today);
+    const chosen = (await fitting(today)) || (job.files && (await fitting(attempt(true)))) || (await today);
+    made = made.filter(({ sets }) => sets !== chosen.sets);
     return chosen;
   } finally {
-    for (const { sets } of made) if (sets !== chosen?.sets) for (const set of sets) set.free();
+    for (const { sets } of made) for (const set of sets) set.free();
   }
 }
