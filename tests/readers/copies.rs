@@ -62,10 +62,10 @@ fn one_set_in_two_formats_and_two_splits_has_each_image_once() {
         ("train-labels", &idx_labels(&all[..75])),
         ("t10k-images", &idx_images(&all[75..])),
         ("t10k-labels", &idx_labels(&all[75..])),
-        ("set_train.csv", label_first(&all[15..]).as_bytes()),
-        ("set_test.csv", label_first(&all[..15]).as_bytes()),
+        ("set_train.csv", label_first(&all[10..85]).as_bytes()),
+        ("set_test.csv", label_first(&[&all[..10], &all[85..]].concat()).as_bytes()),
     ]);
-    assert_split(&found.unwrap(), [60, 30], "Left out of training: 15 images");
+    assert_split(&found.unwrap(), [65, 25], "5 images that are also in another file");
 }
 
 #[test]

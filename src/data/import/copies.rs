@@ -12,8 +12,36 @@ const HASHER: Xxh64Builder = Xxh64Builder::new(0);
 /// A file's name, and its rows.
 pub(super) type File<'a> = (&'a str, Vec<Row<'a>>);
 
+/// Leaves out what one file repeats of another on its side.
+pub(super) fn drop_repeats<'a>(train: &mut Vec<File<'a>>, test: &mut Vec<File<'a>>, notes: &mut Vec<String>) {
+    drop_repeated_files(test, &[], notes);
+    drop_repeated_files(train, test, notes);
+    // Files that merely overlap on one side must keep the fingerprint that they have always had.
+    if train.len() + test.len() > 2 && share_an_image(train, test) {
+        drop_repeated_rows(train, notes);
+        drop_repeated_rows(test, notes);
+    }
+}
+
+fn share_an_image(train: &[File], test: &[File]) -> bool {
+    let mut tested = HashSet::with_hasher(HASHER);
+    tested.extend(test.iter().flat_map(|file| &file.1).map(|row| row.1));
+    train.iter().flat_map(|file| &file.1).any(|row| tested.contains(row.1))
+}
+
+fn drop_repeated_rows(files: &mut [File], notes: &mut Vec<String>) {
+    let mut earlier = HashSet::with_hasher(HASHER);
+    for (name, rows) in files {
+        let dropped = rows.extract_if(.., |row| earlier.contains(row)).count();
+        if dropped > 0 {
+            notes.push(format!("Left out of {name}: {} also in another file.", images_that_are(dropped)));
+        }
+        earlier.extend(rows.iter().copied());
+    }
+}
+
 /// Leaves out each of `files` whose rows are all in the others, or in `elsewhere`. One file always stays.
-pub(super) fn drop_repeats<'a>(files: &mut Vec<File<'a>>, elsewhere: &[File<'a>], notes: &mut Vec<String>) {
+fn drop_repeated_files<'a>(files: &mut Vec<File<'a>>, elsewhere: &[File<'a>], notes: &mut Vec<String>) {
     if files.len() < 2 {
         return;
     }

@@ -52,8 +52,7 @@ pub(super) fn combine(
     let [mut train, mut test] =
         [train, test].map(|parts| parts.iter().map(|part| file(part, &names)).collect::<Vec<_>>());
     if is_current {
-        copies::drop_repeats(&mut test, &[], &mut notes);
-        copies::drop_repeats(&mut train, &test, &mut notes);
+        copies::drop_repeats(&mut train, &mut test, &mut notes);
     }
     let Sides { first, train, test } = divide(train, test, !names.is_empty(), edition, &mut notes)?;
     let pixels = first.iter().flat_map(|row| row.1).copied().collect();
