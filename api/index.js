@@ -1,5 +1,6 @@
 // The package's JavaScript API, the same in Node and in a page. docs/api.md describes it.
 import { dataFiles, sharedService, startService } from '#platform';
+import { recipeJson } from '../www/engine/recipes.js';
 
 /** @import * as Engine from '../www/engine/wasm/simd/sdae.js' */
 /** @import * as Types from './types.js' */
@@ -32,7 +33,7 @@ export class Diverged extends Error {
   /** @param {string} message @param {Model} model */
   constructor(message, model) {
     super(message);
-    /** The last good weights. */
+    /** As it was where the stage's loss was lowest. */
     this.model = model;
   }
 }
@@ -170,7 +171,7 @@ async function carryOut(
  */
 export async function train(recipe, options = {}) {
   if (recipe === undefined) throw new TypeError('train needs a recipe or the name of a preset');
-  return carryOut(typeof recipe === 'string' ? recipe : JSON.stringify(recipe), options);
+  return carryOut(typeof recipe === 'string' ? recipe : recipeJson(recipe), options);
 }
 
 /**

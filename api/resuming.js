@@ -1,7 +1,23 @@
 // Finds a run's checkpoint together with the reading of the user's files that it was made on.
-import { fingerprintIn } from '../www/engine/fingerprint.js';
 
 /** @import { Dataset, Outline, Recipe } from '../www/engine/wasm/simd/sdae.js' */
+
+/**
+ * The first field in which two recipes differ, in words.
+ * @param {any} saved
+ * @param {any} asked
+ * @returns {string | undefined}
+ */
+export function difference(saved, asked, path = '') {
+  if (saved instanceof Object && asked instanceof Object) {
+    const keys = Object.keys({ ...saved, ...asked });
+    return keys.map((key) => difference(saved[key], asked[key], `${path}.${key}`)).find(Boolean);
+  }
+  const [was, is] = [saved, asked].map((value) => JSON.stringify(value) ?? 'unset');
+  if (was === is) return undefined;
+  const hint = /^\.data\.(set|fingerprint)$/.test(path) ? ', so it was made on other data' : '';
+  return `its ${path.slice(1)} is ${was}, not ${is}${hint}`;
+}
 
 /**
  * A checkpoint is looked for by the recipe as fitted to the data. The first release read some files differently,
@@ -25,7 +41,7 @@ export async function prepareToResume(job, { prepare, recipeOf, findCheckpoint }
     const isRepeat = made.some(({ outline }) => outline.recipe === recipe);
     made.push(prepared);
     const checkpoint = isRepeat ? undefined : await findCheckpoint?.(JSON.parse(recipe));
-    const fits = checkpoint && fingerprintIn(recipeOf(checkpoint)) === fingerprintIn(recipe);
+    const fits = checkpoint && !difference(JSON.parse(recipeOf(checkpoint)), JSON.parse(recipe));
     return { ...prepared, checkpoint, fits };
   }
   const today = attempt(false);

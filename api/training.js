@@ -1,8 +1,9 @@
 // Takes a run from its recipe or checkpoint to its end.
 import { fingerprintIn } from '../www/engine/fingerprint.js';
+import { recipeJson, withValue } from '../www/engine/recipes.js';
 import { readMnist, readOwn } from './datasets.js';
 import { at } from './reader.js';
-import { prepareToResume } from './resuming.js';
+import { difference, prepareToResume } from './resuming.js';
 
 /** @import { Dataset, ImportOptions, Model, Outline, Progress, Recipe, Run, DataSummary } from '../www/engine/wasm/simd/sdae.js' */
 /** @import { DataFile, Host } from './service.js' */
@@ -28,30 +29,13 @@ const SLICE_MS = 50;
  * @property {(recipe: Recipe) => Promise<Uint8Array | undefined>} [findCheckpoint]
  */
 
-/**
- * The first field in which two recipes differ, in words.
- * @param {any} saved
- * @param {any} asked
- * @returns {string | undefined}
- */
-export function difference(saved, asked, path = '') {
-  if (saved instanceof Object && asked instanceof Object) {
-    const keys = Object.keys({ ...saved, ...asked });
-    return keys.map((key) => difference(saved[key], asked[key], `${path}.${key}`)).find(Boolean);
-  }
-  const [was, is] = [saved, asked].map((value) => JSON.stringify(value) ?? 'unset');
-  if (was === is) return undefined;
-  const hint = /^\.data\.(set|fingerprint)$/.test(path) ? ', so it was made on other data' : '';
-  return `its ${path.slice(1)} is ${was}, not ${is}${hint}`;
-}
-
 /** @param {string} recipe @param {number | undefined} seed */
 function withSeed(recipe, seed) {
   if (seed === undefined) return recipe;
   if (!Number.isInteger(seed)) throw new Error(`seed must be a whole number, not ${seed}`);
   try {
     const fields = JSON.parse(recipe);
-    return fields.constructor === Object ? JSON.stringify({ ...fields, seed }) : recipe;
+    return fields.constructor === Object ? recipeJson({ ...fields, seed }) : recipe;
   } catch {
     // The engine refuses it next, and says where the fault is.
     return recipe;
@@ -78,7 +62,12 @@ async function prepare(host, { recipe, seed, files, read, checkpoint }, asFirstR
   try {
     // A checkpoint's recipe is as it was trained: the run itself says if this is other data.
     const [fitted, changes] = recipe === undefined ? [text, []] : [own.fit(text), own.changes(text)];
-    const [outline, summary] = [host.engine.outline(fitted), own.summary()];
+    // The first release never centred, so its runs go on without.
+    const isUncentred = asFirstRelease || (checkpoint && !JSON.parse(recipeOf(host, checkpoint)).data.centre);
+    const asTrained = isUncentred
+      ? recipeJson(withValue(JSON.parse(fitted), 'data.centre', JSON.parse(text).data?.centre))
+      : fitted;
+    const [outline, summary] = [host.engine.outline(asTrained), own.summary()];
     summary.notes.push(...changes);
     return { outline, summary, sets: [own.train(), own.test()] };
   } finally {
@@ -162,10 +151,13 @@ export function summarise({ progress, seconds, outline, build, threads }) {
       : { test_errors: test.mistakes, test_error: test.error, validation_errors: validation?.mistakes };
   return {
     ...errors,
+    trivial_error: test?.trivial?.error,
+    beats_trivial: test?.trivial?.is_beaten,
     test_images: test?.examples,
     validation_images: validation?.examples,
     best_epoch: epoch,
     stopped_epoch: Math.ceil(progress.epoch),
+    stopped_early: progress.has_stopped_early,
     loss: progress.loss,
     updates: progress.updates,
     seconds,

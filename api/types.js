@@ -35,10 +35,13 @@
  * @property {number} [reconstruction_error] an autoencoder's squared error an example
  * @property {number} [corrupted_reconstruction_error]
  * @property {number} [validation_reconstruction_error]
+ * @property {number} [trivial_error] on the test set, of always answering the commonest class or the mean image
+ * @property {boolean} [beats_trivial] whether the model is clearly better than that
  * @property {number} [test_images]
  * @property {number} [validation_images]
  * @property {number} [best_epoch] of the model that is kept, in the last stage
  * @property {number} stopped_epoch
+ * @property {boolean} stopped_early whether `patience` ended the last stage
  * @property {number} [loss] of the last batch
  * @property {number} updates
  * @property {number} seconds

@@ -3,7 +3,7 @@ import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { basename, dirname, join } from 'node:path';
 import { loadModel } from '../api/index.js';
-import { difference } from '../api/training.js';
+import { difference } from '../api/resuming.js';
 import { readBytes, writeWhole } from './files.js';
 
 const OURS = /\.checkpoint(-\d+)?\.safetensors$/;

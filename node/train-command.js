@@ -10,6 +10,7 @@ import { askForFlag, DATA_FLAGS, dataOptions, describeData } from './data-flags.
 import { checkWritable, listDataFiles, readBytes, readText, writeWhole } from './files.js';
 import { presetNames, readPreset } from './presets.js';
 import { progressBar } from './progress-bar.js';
+import { inWords } from './result-words.js';
 
 const OPTIONS = {
   seed: TEXT,
@@ -93,16 +94,7 @@ function abortOnSignals() {
   return stopper.signal;
 }
 
-/** @param {import('../api/index.js').Result} result */
-function inWords({ test_error = 0, test_errors, test_images, reconstruction_error = Number.NaN, seconds }) {
-  const score =
-    test_errors === undefined
-      ? `Squared error ${reconstruction_error.toPrecision(4)} an example, on ${test_images} test examples`
-      : `Test error ${(100 * test_error).toFixed(2)}% (${test_errors} of ${test_images})`;
-  return `${score}, after ${seconds.toFixed(1)} s.`;
-}
-
-/** A failed run must not replace a good file, so its last good weights go beside it. @param {Diverged} error @param {string} out */
+/** A failed run must not replace a good file, so the weights that it kept go beside it. @param {Diverged} error @param {string} out */
 async function saveDiverged({ message, model }, out) {
   let path = out;
   while (existsSync(path)) path += '.diverged';

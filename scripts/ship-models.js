@@ -3,7 +3,7 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { readPreset } from '../node/presets.js';
 import { summarise, train } from '../node/train.js';
-import { varyTop } from '../www/lessons/vary.js';
+import { varyTop } from '../www/lessons/experiments/vary.js';
 import { fail, fromRoot, main } from './shell.js';
 
 /** @type {Record<string, number>} */

@@ -1,50 +1,82 @@
-// Chooses each arm's fine-tuning rate for the pre-training lesson, on validation digits, into www/results/rates.json.
-// Usage: node scripts/tune-rates.js
-import { writeFileSync } from 'node:fs';
-import { readPreset } from '../node/presets.js';
+// Chooses the rates of the lessons' arms on validation digits, into www/results/rates.json.
+// Usage: node scripts/tune-rates.js [lesson ...]
+import { readFileSync, writeFileSync } from 'node:fs';
 import { train } from '../node/train.js';
-import { ARMS, armRecipe, LABELS, TASKS } from '../www/lessons/pretraining-arms.js';
-import { vary } from '../www/lessons/vary.js';
+import { MNIST } from '../www/engine/fingerprint.js';
+import { valueAt, withValue } from '../www/engine/recipes.js';
+import { vary } from '../www/lessons/experiments/vary.js';
 import { fromRoot } from './shell.js';
 
-const RATES = [0.03, 0.1, 0.3, 1, 3, 10];
-const START = 3;
-const base = vary(JSON.parse(readPreset('few-labels')), { data: { validation: 10_000 } });
+/** @import { Model, Recipe } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { Design, Settings } from '../www/lessons/experiments/experiment.js' */
 
-/** Walks along RATES while the error falls. @param {(rate: number) => Promise<number>} errorAt */
-async function bestRate(errorAt) {
-  let [best, least] = [START, await errorAt(RATES[START])];
-  for (const direction of [1, -1]) {
-    for (let index = START + direction; index in RATES && index === best + direction; index += direction) {
-      const error = await errorAt(RATES[index]);
-      if (error < least) [best, least] = [index, error];
-    }
-  }
-  return { rate: RATES[best], error: least };
+const FILE = fromRoot('www/results/rates.json');
+const LESSONS = ['bottleneck', 'stack', 'table', 'pretraining'];
+
+/** Every combination of a lesson's controls. @param {Design} design */
+const everySetting = ({ controls }) =>
+  Object.entries(controls).reduce(
+    (all, [name, control]) =>
+      all.flatMap((settings) =>
+        ('options' in control ? control.options : [[control.initial]]).map(([value]) => ({
+          ...settings,
+          [name]: value,
+        })),
+      ),
+    /** @type {Settings[]} */ ([{}]),
+  );
+
+/** @type {Map<string, Model>} */
+const stacks = new Map();
+
+/** Arms that share their pre-training do it once. @param {Recipe} recipe */
+async function pretrained(recipe) {
+  if (!recipe.pretrain || !(recipe.head || recipe.finetune)) return undefined;
+  const alone = JSON.stringify(
+    vary(recipe, { head: undefined, finetune: undefined, data: { labels: undefined } }),
+  );
+  if (!stacks.has(alone)) stacks.set(alone, (await train(alone)).model);
+  return stacks.get(alone);
 }
 
-/** @type {Record<string, Record<number, Record<string, number>>>} */
-const rates = {};
-for (const task of /** @type {(keyof typeof TASKS)[]} */ (Object.keys(TASKS))) {
-  rates[task] = Object.fromEntries(LABELS.map((labels) => [labels, {}]));
-  for (const arm of ARMS) {
-    const whole = armRecipe(base, { arm, task, labels: LABELS[0], rate: 1 });
-    const alone = vary(whole, { finetune: undefined, data: { labels: undefined } });
-    const from = whole.pretrain && (await train(JSON.stringify(alone))).model;
-    for (const labels of LABELS) {
-      const { rate, error } = await bestRate(async (rate) => {
-        const { progress, model } = await train(
-          JSON.stringify(armRecipe(base, { arm, task, labels, rate })),
-          { from },
-        );
-        model.free();
-        return progress.result?.validation?.error ?? 1;
-      });
-      rates[task][labels][arm] = rate;
-      console.log(
-        `${task}, ${arm}, ${labels} labels: rate ${rate}, validation error ${(100 * error).toFixed(2)}%`,
-      );
+/** @param {Recipe} recipe */
+async function validationError(recipe) {
+  const { progress, model } = await train(JSON.stringify(recipe), { from: await pretrained(recipe) });
+  model.free();
+  return progress.state === 'done' ? (progress.result?.validation?.error ?? Infinity) : Infinity;
+}
+
+/** Doubles or halves each field in turn while the error falls. @param {Recipe} start @param {string[]} fields */
+async function tune(start, fields) {
+  const later = fields[0].startsWith('head.') ? { finetune: undefined } : {};
+  let best = vary(start, { ...later, data: { validation: 10_000 }, measure: { times: 1 } });
+  let least = await validationError(best);
+  for (const field of fields) {
+    const first = valueAt(best, field);
+    for (const factor of [2, 0.5]) {
+      for (let value = first * factor; valueAt(best, field) === value / factor; value *= factor) {
+        const recipe = withValue(best, field, value);
+        const error = await validationError(recipe);
+        if (error < least) [best, least] = [recipe, error];
+      }
     }
   }
+  return { values: Object.fromEntries(fields.map((field) => [field, valueAt(best, field)])), error: least };
 }
-writeFileSync(fromRoot('www/results/rates.json'), `${JSON.stringify(rates)}\n`);
+
+for (const lesson of process.argv[2] ? process.argv.slice(2) : LESSONS) {
+  /** @type {Design} */
+  const design = (await import(`../www/lessons/experiments/${lesson}.js`)).default;
+  const chosen = new Map();
+  for (const { recipe, tuned } of everySetting(design).flatMap((settings) => design.runs(settings, MNIST))) {
+    if (!tuned || chosen.has(tuned.key)) continue;
+    const { values, error } = await tune(/** @type {Recipe} */ (recipe), tuned.fields);
+    chosen.set(tuned.key, values);
+    console.log(`${tuned.key}: ${JSON.stringify(values)}, validation error ${error.toPrecision(4)}`);
+  }
+  const others = Object.entries(JSON.parse(readFileSync(FILE, 'utf8'))).filter(
+    ([key]) => !key.startsWith(`${lesson} `),
+  );
+  const lines = [...others, ...chosen].map(([key, values]) => `"${key}": ${JSON.stringify(values)}`).sort();
+  writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
+}

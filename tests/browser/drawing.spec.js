@@ -246,7 +246,7 @@ test('the stack reads the pad while it trains, beside the shipped model and one 
   await expect(page.locator('.answer')).toContainText('Stacking: quick');
   await train(page);
   expect(await testError(page)).toBeLessThan(4);
-  await expect(card(page, 'Readers').locator('td b')).toHaveText(['7', '7', '7']);
+  await expect(card(page, 'Readers').locator('td b')).toHaveText(['7', '7', '7', '7']);
   await page.getByRole('radio', { name: 'Trained here' }).check();
   await expect(page.locator('.answer')).toContainText('Trained here');
   await visit(page, 'stack');
@@ -296,4 +296,26 @@ test('corrections teach a new style, outlive a reload, and can be removed', asyn
   await page.reload();
   await reaches(page, 'ready');
   await expect(page.getByRole('button', { name: 'Remove your 7' })).toHaveCount(0);
+});
+
+test('a slip is measured and held back, also after a reload, until it is insisted on', async ({ page }) => {
+  const ONE = [
+    [
+      [0.5, 0.1],
+      [0.5, 0.5],
+      [0.5, 0.9],
+    ],
+  ];
+  await open(page, '#/draw');
+  await draw(page, ONE);
+  await page.getByRole('button', { name: 'That was a 2' }).click();
+  await expect(page.getByTestId('held')).toContainText(/Not applied.* from 0\.\d+% to/);
+  await expect(prediction(page)).toHaveText('1');
+  await expectAccessible(page);
+  await page.reload();
+  await expect(page.getByTestId('held')).toBeVisible();
+  await draw(page, ONE);
+  await expect(prediction(page)).toHaveText('1');
+  await page.getByRole('button', { name: 'Apply anyway' }).click();
+  await expect(prediction(page)).toHaveText('2');
 });

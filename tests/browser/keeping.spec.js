@@ -303,3 +303,17 @@ test('a run stored in format 1 reopens', async ({ page }) => {
   await expect(rows(page)).toHaveText([/Lab: 4 units, seed 1/]);
   await train(page);
 });
+
+test('a Reset holds though the reload comes before the database has it', async ({ page }) => {
+  await open(page, labHash(ENDLESS));
+  await stepAndStore(page, 1);
+  await page.evaluate(() => {
+    IDBDatabase.prototype.transaction = () => {
+      throw new DOMException('too late', 'AbortError');
+    };
+  });
+  await press(page, 'reset');
+  await reaches(page, 'ready');
+  await page.reload();
+  await reaches(page, 'ready');
+});

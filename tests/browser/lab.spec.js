@@ -1,10 +1,12 @@
 import {
   card,
+  ENDLESS,
   expect,
   expectAccessible,
   expectFitsPhone,
   labHash,
   open,
+  press,
   reaches,
   saved,
   series,
@@ -70,7 +72,9 @@ test('a sweep is judged on validation error', async ({ page }) => {
   await train(page);
   const [slow, good] = (await tableNumbers(page, 'The sweep')).map(([error]) => error);
   expect(good).toBeLessThan(slow);
-  await expect(page.getByTestId('sweep-verdict')).toHaveText('Best on validation: finetune.rate = 0.5.');
+  await expect(page.getByTestId('sweep-verdict')).toContainText(
+    'Best on validation: finetune.rate = 0.5. Always guessing',
+  );
   await expect(page.getByTestId('test-error')).toHaveCount(0);
   await card(page, 'The sweep').getByRole('button', { name: 'Use' }).last().click();
   expect((await recipeIn(page)).finetune.rate).toBe(0.5);
@@ -86,4 +90,51 @@ test('Open in Lab gives the very run of the lesson', async ({ page }) => {
   await reaches(page, 'ready');
   await train(page);
   expect(await testError(page)).toBe(error);
+});
+
+test('a sweep of autoencoders charts the table’s numbers, even if its first run is refused', async ({
+  page,
+}) => {
+  await open(page, `${labHash({ ...TINY, finetune: undefined })}&sweep=pretrain.rate&values=0, 0.1, 0.3`);
+  await train(page);
+  const [, ...errors] = (await tableNumbers(page, 'The sweep')).map(([error]) => error);
+  const charted = Object.values(await series(page, 'Validation error')).map((curve) => curve.at(-1)[1]);
+  expect(charted.map((error) => Number(error.toFixed(2)))).toEqual(errors);
+  await page.getByLabel('Values').fill('0,1; 0,3');
+  await page.getByLabel('Values').blur();
+  await expect(page.getByText('A comma here could be part of a number')).toBeVisible();
+});
+
+test('Copy link has the value that was just typed, and an infinite one is refused by name', async ({
+  page,
+}) => {
+  await open(page, labHash(TINY));
+  await page.locator('summary', { hasText: 'Fine-tune' }).click();
+  await page.locator('[name="finetune.rate"]').fill('0.123');
+  await page.getByRole('button', { name: 'Copy link' }).click();
+  await expect(page.getByLabel('Link', { exact: true })).toHaveValue(/rate%22%3A0\.123/);
+  await page.keyboard.press('Escape');
+  await fill(page, 'Fine-tune', 'finetune.rate', '1e400');
+  await expect(page.getByTestId('failure')).toContainText('finetune.rate');
+});
+
+test('a score is dated once training has gone on, and stands beside the trivial one', async ({ page }) => {
+  await open(
+    page,
+    labHash({ ...ENDLESS, finetune: { epochs: 4, batch: 1000, rate: 1e-9 }, measure: { times: 4 } }),
+  );
+  await press(page, 'step');
+  await expect(page.getByTestId('status')).toContainText('update 1');
+  await press(page, 'step');
+  await expect(card(page, 'The model')).toContainText('Test error at epoch 1');
+  await train(page);
+  await expect(card(page, 'The model')).not.toContainText('at epoch');
+  await expect(page.getByTestId('standing')).toContainText(/commonest class gets [\d.]+% wrong/);
+});
+
+test('stopping early is reported', async ({ page }) => {
+  const finetune = { epochs: 500, rate: 1e-9, patience: 100 };
+  await open(page, labHash({ data: { train: 1000, validation: 500 }, finetune }));
+  await train(page);
+  await expect(page.getByTestId('status')).toContainText(/stopped early, at epoch \d+, and kept epoch \d+/);
 });

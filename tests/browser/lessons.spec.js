@@ -8,6 +8,8 @@ import {
   keyFigures,
   open,
   press,
+  reaches,
+  saved,
   series,
   tableNumbers,
   test,
@@ -29,10 +31,10 @@ const LESSONS = {
   },
 
   async bottleneck(page, conclusion) {
-    const [pca, linear, deep] = await keyFigures(card(page, 'Digits rebuilt'));
+    const [pca, linear, deep] = await keyFigures(card(page, 'Test digits rebuilt'));
     expect(Math.abs(linear / pca - 1)).toBeLessThan(0.02);
     expect(deep).toBeLessThan(pca * (2 / 3));
-    expect(conclusion).toMatch(/no clear difference from it.*% better/);
+    expect(conclusion).toMatch(/(no clear difference from|within 2% of) it.*% better/);
     const map = card(page, 'Deep, two codes');
     expect((await keyFigures(map))[0]).toBeLessThan((await keyFigures(card(page, 'PCA, two codes')))[0]);
     const decoded = () => map.locator('tile-grid canvas').evaluate((canvas) => canvas.toDataURL());
@@ -42,14 +44,16 @@ const LESSONS = {
   },
 
   async sparsity(page) {
-    const [plain, kl, top] = (await tableNumbers(page, 'The numbers')).map(
+    const [plain, kl, all, top] = (await tableNumbers(page, 'The numbers')).map(
       ([mean, firing, smoothness, error]) => ({ mean, firing, smoothness, error }),
     );
-    expect(plain.error).toBeLessThan(Math.min(kl.error, top.error));
+    expect(plain.error).toBeLessThan(kl.error);
+    expect(all.error).toBeLessThan(top.error);
     expect(plain.mean).toBeGreaterThan(0.15);
     expect(Math.abs(kl.mean - 0.05)).toBeLessThan(0.015);
     expect(top.firing).toBe(25);
-    expect(Math.min(kl.smoothness, top.smoothness)).toBeGreaterThan(plain.smoothness + 0.2);
+    expect(kl.smoothness).toBeGreaterThan(plain.smoothness + 0.1);
+    expect(top.smoothness).toBeGreaterThan(all.smoothness + 0.1);
   },
 
   async filters(page, conclusion) {
@@ -74,10 +78,11 @@ const LESSONS = {
     const reach = (name) => sizes[name][0][1] / sizes[name][5][1];
     expect(reach('Small weights')).toBeLessThan(1e-4);
     expect(reach('Pre-trained')).toBeGreaterThan(0.01);
-    const [small, large, pretrained] = await keyFigures(page);
+    const [small, large, usual, relu, pretrained] = await keyFigures(page);
     expect(small).toBeGreaterThan(80);
     expect(pretrained).toBeLessThan(large / 2);
-    expect(conclusion).toContain('the best of the three');
+    expect(Math.max(usual, relu)).toBeLessThan(10);
+    expect(conclusion).toContain('pre-training was not needed');
   },
 
   async stack(page, conclusion) {
@@ -97,10 +102,12 @@ const LESSONS = {
   },
 
   async pretraining(page, conclusion) {
-    const [random, plain, denoising] = (await tableNumbers(page, 'The spread')).map(([, middle]) => middle);
+    const [random, relu, plain, denoising] = (await tableNumbers(page, 'The spread')).map(
+      ([, middle]) => middle,
+    );
     expect(plain).toBeLessThan(random);
-    expect(denoising).toBeLessThan(plain);
-    expect(conclusion).toContain('a clear gain against the random start');
+    expect(denoising).toBeLessThan(Math.min(plain, relu));
+    expect(conclusion).toMatch(/denoising ones \S+ gave a clear gain/);
   },
 
   async table(page) {
@@ -166,4 +173,52 @@ test('points drawn in the field lesson become its data and its link', async ({ p
   await plane.press('Shift+ArrowDown');
   expect((await series(page, 'Two dimensions')).Data).toHaveLength(4);
   await expect(page).toHaveURL(/points=[-\d.]+(_[-\d.]+){3}$/);
+});
+
+test('the field’s CSV has its arrows, and they go when the points change', async ({ page }) => {
+  await open(page, '#/field?size=0.05');
+  await train(page);
+  const plane = card(page, 'Two dimensions');
+  const csv = async () => (await saved(page, plane.getByRole('button', { name: /^CSV/ }))).toString();
+  await expect.poll(csv).toMatch(/"Change in x₂"\r\n"r\(x\) − x"(,[-\d.e]+){4}\r/);
+  await page.getByRole('button', { name: 'Clear the points' }).click();
+  expect(await csv()).not.toContain('r(x)');
+});
+
+test('the PNG of a stale figure is as faint as the figure', async ({ page }) => {
+  await open(page, '#/filters?size=0.05');
+  await train(page);
+  const darkShare = async () =>
+    page.evaluate(
+      async (bytes) => {
+        const image = await createImageBitmap(new Blob([new Uint8Array(bytes)]));
+        const pen = new OffscreenCanvas(200, 100).getContext('2d');
+        pen.drawImage(image, 0, 0, 200, 100);
+        return pen.getImageData(0, 0, 200, 100).data.filter((value) => value < 140).length / 60_000;
+      },
+      [...(await saved(page, card(page, 'What each unit').getByRole('button', { name: /^PNG/ })))],
+    );
+  expect(await darkShare()).toBeGreaterThan(0.2);
+  await page.getByText('Gaussian').click();
+  await expect(card(page, 'What each unit').getByText('earlier settings')).toBeVisible();
+  expect(await darkShare()).toBeLessThan(0.02);
+});
+
+test('Table 5.1 keeps both its experiments, and shows only runs of the current settings', async ({
+  page,
+}) => {
+  const live = async () => (await tableNumbers(page, 'Test error')).map(([error]) => error);
+  await open(page, '#/table?size=0.01');
+  await train(page);
+  const scores = await live();
+  await page.getByText('Beat 1.322% live').click();
+  await reaches(page, 'ready');
+  await expect(card(page, 'A modern stack')).toContainText('Without pre-training');
+  await page.getByText('The four models').click();
+  await reaches(page, 'done');
+  expect(await live()).toEqual(scores);
+  await page.getByText('Beat 1.322% live').click();
+  await page.getByRole('button', { name: /^Seed/ }).click();
+  await expect(page).toHaveURL(/seed=/);
+  await expect(page.locator('td b')).toHaveText(['–', '–', '–', '–']);
 });

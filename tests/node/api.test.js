@@ -82,3 +82,15 @@ test('bad input is refused by its cause', async () => {
   ])
     await assert.rejects(call, reason);
 });
+
+test('a number that JSON cannot hold is refused by name, and is not taken for a default', async () => {
+  for (const [field, value] of [
+    ['rate', Number.NaN],
+    ['epochs', Number.NaN],
+    ['rate', Infinity],
+  ])
+    await assert.rejects(
+      train({ finetune: { [field]: value } }, { seed: 2 }),
+      new RegExp(`finetune.${field}`),
+    );
+});

@@ -161,3 +161,19 @@ for (const [args, reason] of [
     assert.ok(!readdirSync(folder).some((name) => name.endsWith('.part')));
   });
 }
+
+test('a score stands beside the trivial one, and stopping early is reported', () => {
+  const finetune = { epochs: 500, rate: 1e-30, patience: 100 };
+  const idle = file('idle.json', {
+    data: { train: 1000, validation: 500 },
+    layers: [{ units: 2 }],
+    finetune,
+  });
+  assert.match(
+    cli('train', idle).stdout,
+    /commonest class gives \d+\.\d\d%: this model is not clearly better\.\nIt stopped early/,
+  );
+  const { beats_trivial, trivial_error, stopped_early } = json('train', 'logistic');
+  // MNIST's test set has 1,135 ones.
+  assert.deepEqual([beats_trivial, trivial_error.toFixed(4), stopped_early], [true, '0.8865', false]);
+});

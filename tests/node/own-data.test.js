@@ -152,3 +152,24 @@ test('bad data is refused in one line', () => {
   const either = csv('either.csv', (ink, label) => [label, ...ink.slice(400, 403), 9 - label]);
   refuses(train('--data', either), /add --label first or --label last/);
 });
+
+test('a checkpoint of dense images that was made without centring goes on without', async () => {
+  const dense = (ink) =>
+    ink.map((value, at) => Math.max(value, 60 + (Math.imul(at + ink[400], 2654435761) >>> 25)));
+  const data = [new File([read(csv('dense.csv', (ink, label) => [label, ...dense(ink)], 300))], 'dense.csv')];
+  const recipe = { layers: [{ units: 8 }], finetune: { epochs: 2 } };
+  const { model } = await train(recipe, { data });
+  // As the first release wrote it: a recipe that is run as it stands has no `centre`.
+  const { centre, ...asFitted } = model.recipe.data;
+  assert.equal(centre, true);
+  const stopper = new AbortController();
+  const old = { ...model.recipe, data: asFitted };
+  const { checkpoint } = await train(old, {
+    data,
+    signal: stopper.signal,
+    onData: () => stopper.abort(),
+  }).catch((stop) => stop);
+  const whole = await (await train(old, { data })).model.save();
+  for (const resume of [checkpoint, () => checkpoint])
+    assert.deepEqual(await (await train(recipe, { data, resume })).model.save(), whole);
+});

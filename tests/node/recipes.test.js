@@ -4,7 +4,9 @@ import { test } from 'node:test';
 import { engine } from '../../node/engine.js';
 import { presetNames, readPreset } from '../../node/presets.js';
 import { resultsTable } from '../../scripts/results-table.js';
-import { DATA, LAYER, OTHERS, STAGES, under, withValue } from '../../www/lessons/lab/fields.js';
+import { withValue } from '../../www/engine/recipes.js';
+import { DATA, LAYER, OTHERS, STAGES, under } from '../../www/lessons/lab/fields.js';
+import { readValues } from '../../www/lessons/lab/values.js';
 
 const text = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const filled = (recipe) => JSON.parse(engine.outline(recipe).recipe);
@@ -54,4 +56,12 @@ test('the recorded results are those of the presets as they stand, and the docs 
   for (const [name, { recipe }] of Object.entries(results))
     assert.deepEqual(recipe, filled(readPreset(name)), name);
   assert.ok(text('docs/results.md').includes(resultsTable(results)));
+});
+
+test('the values of a sweep are read as typed, and a comma that may be inside a number is asked about', () => {
+  for (const text of ['0, 0.1, 0.3', '0,0.1,0.3', '0 0.1; 0.3', ' 0, 0.1,0.3, 0.3'])
+    assert.deepEqual(readValues(text), { list: ['0', '0.1', '0.3'] });
+  assert.deepEqual(readValues('10,20,50').list, ['10', '20', '50']);
+  for (const text of ['0,1; 0,3', '0,1 0,3', '0,1, 0,3', '0,5', '0,1,0,3', '1,000', '500, 1,000'])
+    assert.match(readValues(text).doubt ?? text, /comma/);
 });

@@ -1,6 +1,8 @@
 // The frame that every lesson is drawn in.
 import { html, nothing } from 'lit/html.js';
+import { answerFor } from '../engine/answers.js';
 import { compute } from '../engine/pool.js';
+import { conclusionOf } from '../lessons/experiments/conclusion.js';
 import { showDialog } from '../widgets/dialog.js';
 import { duration } from '../widgets/format.js';
 import { formula } from '../widgets/formula.js';
@@ -62,7 +64,7 @@ function sizeOffer(state, estimate) {
 
 /** @param {LessonState} state */
 function conclusion(state) {
-  const { experiment, lesson, isStale, runs } = state;
+  const { experiment, lesson, isStale, runs, made, data } = state;
   if (!lesson.conclude) return nothing;
   const stopped = runs.filter((run) => run.progress?.failure).map((run) => run.name);
   const isComplete = runs.every((run) => run.state === 'done');
@@ -70,7 +72,12 @@ function conclusion(state) {
     stopped.length > 0 && experiment.isOver
       ? `Training diverged (${stopped.join(', ')}): its steps were too large.`
       : undefined;
-  const words = isComplete ? lesson.conclude(state) : failure;
+  const reached = isComplete
+    ? answerFor(experiment, () =>
+        conclusionOf(lesson, { runs, made, data }, (a, b) => compute('compare', a, b)),
+      )
+    : undefined;
+  const words = reached ? html`${reached.finding} <span class="caveats">${reached.caveats}</span>` : failure;
   const waiting = experiment.hasStarted
     ? 'This will be written when the run ends.'
     : 'Press Train. This will be written from the numbers that you get.';
@@ -88,7 +95,7 @@ export function frame(route, state) {
   const estimate = state.experiment.estimate();
   const classes = [lesson.isFigureFirst && 'figure-first', state.isStale && 'stale'];
   const [question, text] = [lesson.question, lesson.text].map((words) =>
-    typeof words === 'function' ? words(state.nextData) : words,
+    typeof words === 'function' ? words(state.nextData, state.settings) : words,
   );
   const place = number
     ? `Lesson ${number} of ${LESSONS.length} · ${route.title}`
@@ -105,7 +112,7 @@ export function frame(route, state) {
     <div class="text">${[text].flat().map((paragraph) => html`<p>${paragraph}</p>`)}${lesson.formula ? formula(lesson.formula) : nothing}</div>
     <div class="knobs">
       ${controls(state)} ${lesson.knobs?.(state)}
-      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${lesson.choosesData ? nothing : shareButtons()}</div>
+      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${lesson.choosesData ? nothing : shareButtons(() => address(state.id, state.query))}</div>
       ${lesson.hasOwnSeed ? nothing : sizeOffer(state, estimate)}
     </div>
     <div class="stage">${lesson.placesRunBar ? nothing : runBar(state, estimate)} ${lesson.figure(state)} ${conclusion(state)}</div>

@@ -1,39 +1,30 @@
 // What a lesson is, and the state that each keeps while the visitor is elsewhere.
 import { changed } from '../engine/changes.js';
 import { Experiment } from '../engine/experiment.js';
-import { MNIST, pointedAt, subjectOf } from '../engine/fingerprint.js';
+import { MNIST, subjectOf } from '../engine/fingerprint.js';
+import { specsOf } from '../lessons/experiments/experiment.js';
 import { address } from './routes.js';
 import { readSettings, writeSettings } from './settings.js';
 
 /** @import { Subject } from '../engine/fingerprint.js' */
 /** @import { Remote } from '../engine/remote.js' */
 /** @import { Run } from '../engine/run.js' */
-/** @import { Recipe } from '../engine/wasm/simd/sdae.js' */
-/** @import { Option } from '../widgets/inputs.js' */
+/** @import { Design, Settings } from '../lessons/experiments/experiment.js' */
 
+/** @template T @typedef {T | ((data: Subject, settings: Settings) => T)} Worded */
+/** @typedef {Design & Presentation} Lesson */
 /**
- * A setting that the address holds. One of kind `text` has no standard control: the lesson draws its own.
- * @typedef {{ kind: 'choice' | 'slider' | 'several', label: string, options: Option[], initial: any,
- *     reworded?: (data: Subject) => { label: string, options: Option[] } }
- *   | { kind: 'text', initial: string }} Control
- */
-/** @typedef {Record<string, any>} Settings */
-/** @template T @typedef {T | ((data: Subject) => T)} Worded */
-/**
- * @typedef {object} Lesson
+ * @typedef {object} Presentation
  * @property {Worded<string>} question
  * @property {Worded<unknown[]>} text paragraphs
  * @property {string[]} [formula]
- * @property {Record<string, Control>} controls
- * @property {(settings: Settings, data: Subject) => { name: string, recipe: Recipe | string }[]} runs A recipe's seed is
- *   counted from the lesson's. A recipe given as text is run as it is.
+ * @property {(state: LessonState) => void} [react] called before each drawing, which itself changes nothing
  * @property {(state: LessonState) => unknown} figure
  * @property {(state: LessonState) => unknown} [details]
  * @property {(state: LessonState) => unknown} [knobs] shown under the controls
- * @property {(state: LessonState) => string | undefined} [conclude] called once every run has finished well
- * @property {(data: Subject, settings: Settings) => string | undefined} [declines] why it is not for the visitor's data
  * @property {(settings: Settings) => string} [pinnedData] a fingerprint in its own settings, which overrides `data`
  * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
+ * @property {string} [switchedBy] a control that has an experiment for each of its values, and keeps them all
  * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
@@ -49,20 +40,13 @@ export const visited = new Map();
 
 /** Stores every run that has moved since its last checkpoint, or whose last one failed. */
 export function saveRuns() {
-  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.consider(true);
-}
-
-/** @param {Recipe} recipe @param {Settings} settings */
-function adapt(recipe, { seed, size }) {
-  const adapted = { ...recipe, seed: ((recipe.seed ?? 1) + seed - 1) % 2 ** 32 };
-  for (const name of /** @type {const} */ (['pretrain', 'head', 'finetune'])) {
-    const stage = recipe[name];
-    if (stage?.epochs) adapted[name] = { ...stage, epochs: Math.ceil(stage.epochs * size) };
-  }
-  return JSON.stringify(adapted);
+  for (const { everyRun } of visited.values()) for (const run of everyRun) run.keeper?.consider(true);
 }
 
 export class LessonState {
+  /** The experiments of the other values of `switchedBy`. @type {Map<unknown, { made: Settings, experiment: Experiment }>} */
+  #parked = new Map();
+
   /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
   constructor({ id, title }, lesson, query) {
     this.id = id;
@@ -79,9 +63,16 @@ export class LessonState {
 
   /** @param {{ reopens?: boolean, file?: Blob }} start */
   #newExperiment({ reopens, file }) {
-    const { loading, keepsEveryRun } = this.lesson;
+    const { loading, keepsEveryRun, switchedBy = '', controls } = this.lesson;
     const specs = this.specs().map((spec) => ({ ...spec, file }));
-    const only = keepsEveryRun ? undefined : specs.map(({ recipe }) => recipe);
+    const control = controls[switchedBy];
+    const siblings =
+      control && 'options' in control ? control.options.map(([value]) => ({ [switchedBy]: value })) : [{}];
+    const only = keepsEveryRun
+      ? undefined
+      : siblings
+          .flatMap((sibling) => this.specs({ ...this.settings, ...sibling }))
+          .map(({ recipe }) => recipe);
     const keeping = { view: this.title, address: address(this.id, this.query), reopens, only };
     return new Experiment(specs, { ...loading, keeping });
   }
@@ -113,16 +104,41 @@ export class LessonState {
   }
 
   specs(settings = this.settings) {
-    const { data } = this.choice(settings);
-    return this.lesson.runs(settings, data).map(({ name, recipe }) => ({
-      name,
-      recipe: pointedAt(typeof recipe === 'string' ? recipe : adapt(recipe, settings), data.fingerprint),
-    }));
+    return specsOf(this.lesson, settings, this.choice(settings).data);
   }
 
   /** @returns {Run[]} */
   get runs() {
     return this.experiment.runs;
+  }
+
+  /** Also those that are not on show. @returns {Run[]} */
+  get everyRun() {
+    return [this, ...this.#parked.values()].flatMap(({ experiment }) => experiment.runs);
+  }
+
+  /** The runs for a value of `switchedBy`, unless they were made with other settings. @param {unknown} value */
+  runsFor(value) {
+    const name = this.lesson.switchedBy ?? '';
+    if (value === this.made[name]) return this.runs;
+    const { made, experiment } = this.#parked.get(value) ?? {};
+    return made && this.#asksFor({ ...this.made, [name]: value }, made) ? experiment?.runs : undefined;
+  }
+
+  /** Whether two settings give the same runs. @param {Settings} a @param {Settings} b */
+  #asksFor(a, b) {
+    return JSON.stringify(this.specs(a)) === JSON.stringify(this.specs(b));
+  }
+
+  /** @param {string} name the control */
+  #switchExperiment(name) {
+    const { made, experiment, settings } = this;
+    const next = this.#parked.get(settings[name]);
+    experiment.all('pause');
+    this.#parked.delete(settings[name]);
+    this.#parked.set(made[name], { made, experiment });
+    this.made = next?.made ?? settings;
+    this.experiment = next?.experiment ?? this.#newExperiment({ reopens: true });
   }
 
   /** Whether the controls ask for other runs than those on show. */
@@ -131,7 +147,9 @@ export class LessonState {
   /** Results are never thrown away by a control: they stay, marked stale, until the next Train. @param {Settings} changes */
   set(changes) {
     this.settings = { ...this.settings, ...changes };
-    this.isStale = JSON.stringify(this.specs()) !== JSON.stringify(this.specs(this.made));
+    const { switchedBy } = this.lesson;
+    if (switchedBy && this.settings[switchedBy] !== this.made[switchedBy]) this.#switchExperiment(switchedBy);
+    this.isStale = !this.#asksFor(this.settings, this.made);
     if (!this.isStale) this.made = this.settings;
     else if (this.experiment.hasStarted) this.experiment.all('pause');
     else this.reset();

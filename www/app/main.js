@@ -38,6 +38,7 @@ function draw() {
   if (!current) return;
   const { route, state } = current;
   dataInUse = state.choice(state.settings).chosen.fingerprint;
+  state.lesson.react?.(state);
   render(keyed(route, frame(route, state)), main);
   const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
   // While another view is loading, the address is already that view's.

@@ -1,7 +1,8 @@
 // A lesson's settings, to and from the address. Nothing here touches the page.
 import { subjectOf } from '../engine/fingerprint.js';
 
-/** @import { Control, Lesson, Settings } from './lesson.js' */
+/** @import { Control, Settings } from '../lessons/experiments/experiment.js' */
+/** @import { Lesson } from './lesson.js' */
 /** @typedef {Pick<Lesson, 'controls' | 'hasOwnSeed'>} Form */
 
 /** Settings that every lesson has. `size` shortens the training on a slow device, and `data` is a fingerprint. */

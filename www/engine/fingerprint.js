@@ -1,4 +1,5 @@
 // What a fingerprint says of its data, and the recipes that carry one. Nothing here touches the page.
+import { recipeJson } from './recipes.js';
 
 /**
  * The images that a view works on.
@@ -45,7 +46,7 @@ export const namesOtherData = (recipe) => (parse(recipe)?.data?.set ?? 'own') !=
 /** The engine fits a recipe with a fingerprint to that data. @param {string} text JSON @param {string} fingerprint */
 export function pointedAt(text, fingerprint) {
   const recipe = fingerprint && !namesOtherData(text) && parse(text);
-  return recipe ? JSON.stringify({ ...recipe, data: { fingerprint, ...recipe.data } }) : text;
+  return recipe ? recipeJson({ ...recipe, data: { fingerprint, ...recipe.data } }) : text;
 }
 
 /** The recipe, free to run on any data. @param {string} text JSON */
@@ -53,5 +54,5 @@ export function unpointed(text) {
   const recipe = parse(text);
   if (!recipe?.data?.fingerprint && recipe?.data?.set !== 'own') return text;
   const { set: _set, fingerprint: _fingerprint, class_names: _names, ink: _ink, ...data } = recipe.data;
-  return JSON.stringify({ ...recipe, data });
+  return recipeJson({ ...recipe, data });
 }

@@ -124,23 +124,6 @@ export class Remote {
    * @returns {ReturnType<Views[K]> | undefined}
    */
   peek(method, args, slot) {
-    return this.#picture(method, args, slot).value;
-  }
-
-  /**
-   * Like `peek`, but undefined unless the answer is up to date.
-   * @template {keyof Views} K
-   * @param {K} method
-   * @param {Parameters<Views[K]>} args
-   * @returns {ReturnType<Views[K]> | undefined}
-   */
-  exactly(method, args) {
-    const { value, version } = this.#picture(method, args);
-    return version === this.version ? value : undefined;
-  }
-
-  /** @param {string} method @param {unknown[]} args @param {string} [slot] */
-  #picture(method, args, slot) {
     const question =
       method + JSON.stringify(args, (_, value) => (value instanceof Uint8Array ? value.join() : value));
     const key = slot ?? question;
@@ -167,6 +150,6 @@ export class Remote {
         }),
       );
     }
-    return picture;
+    return picture.value;
   }
 }

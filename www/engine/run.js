@@ -27,6 +27,10 @@ export class Run extends Remote {
   changes = [];
   /** How many have worked on it. */
   threads = 1;
+  /** Whether its pictures are of test examples. Until there are any, they are of training ones. */
+  showsTest = false;
+  /** How many its last stage trains on. */
+  trainingExamples = 0;
   /** It came back from storage, and has not moved since. */
   isReopened = false;
   /** @type {Keeper | undefined} */
@@ -43,6 +47,11 @@ export class Run extends Remote {
   #group;
   #file;
   #isPatient;
+  #end = () => {};
+  /** Resolves when it has finished or diverged. @type {Promise<void>} */
+  ended = new Promise((resolve) => {
+    this.#end = resolve;
+  });
 
   /**
    * @param {string} name
@@ -128,9 +137,9 @@ export class Run extends Remote {
     this.takeReport(report);
     if (resumed && saved) this.keeper?.continues(saved.run.id);
     this.isReopened = Boolean(resumed && saved);
-    // A plain model file has no history, and only needs measuring.
-    this.#isWanted ||=
-      Boolean(resumed) && report.progress.updates === 0 && report.progress.state === 'measuring';
+    // A plain model file has no history, and only needs measuring. So does a finished run that lacks its errors.
+    const { state, updates, fraction } = report.progress;
+    this.#isWanted ||= Boolean(resumed) && state === 'measuring' && (updates === 0 || fraction === 1);
     this.#describe(outline && !resumed ? outline : await this.ask('outline'));
   }
 
@@ -157,11 +166,19 @@ export class Run extends Remote {
   }
 
   /** @param {RunReport} report */
-  takeReport({ progress, history, seconds, isWorking, threads }) {
+  takeReport({ progress, history, seconds, isWorking, threads, shows_test, training_examples }) {
     const [state, stage] = [this.state, this.stage];
-    Object.assign(this, { progress, history, seconds, threads });
+    Object.assign(this, {
+      progress,
+      history,
+      seconds,
+      threads,
+      showsTest: shows_test,
+      trainingExamples: training_examples,
+    });
     this.#isWorking = isWorking;
-    this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver}`;
+    this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver} ${shows_test}`;
+    if (progress.state === 'done' || progress.state === 'failed') this.#end();
     (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
     this.keeper?.consider();
   }

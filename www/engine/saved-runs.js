@@ -162,19 +162,41 @@ const put = (run, file, bytes, only) =>
     return id;
   });
 
+const JOURNAL_KEY = 'sdae-lab/releases';
+
+/**
+ * Releases that are not yet in the database. Session storage is written at once, so a reload cannot overtake it.
+ * @param {(entries: Parameters<typeof release>[]) => Parameters<typeof release>[]} change
+ * @returns {Parameters<typeof release>[]} as they were
+ */
+function editJournal(change) {
+  try {
+    const entries = JSON.parse(sessionStorage.getItem(JOURNAL_KEY) ?? '[]');
+    sessionStorage.setItem(JOURNAL_KEY, JSON.stringify(change(entries)));
+    return entries;
+  } catch {
+    return [];
+  }
+}
+
 /**
  * This tab no longer shows any run of this recipe.
  * @param {Pick<SavedRun, 'view' | 'recipe'>} left
  * @param {boolean} isKept even if no other tab holds it, unless a copy has got further
  */
-export const release = (left, isKept) =>
-  transact(async (stores, all) => {
+export async function release(left, isKept) {
+  editJournal((entries) => [...entries, [left, isKept]]);
+  await transact(async (stores, all) => {
     const alike = all.filter(isLike(left));
     for (const run of alike.filter(isHeldHere)) {
       const isPassed = alike.some((copy) => !isHeldHere(copy) && supersedes(copy, { ...run, holders: [] }));
       await letGo(stores, run, isKept && !isPassed);
     }
   });
+  editJournal((entries) => entries.slice(1));
+}
+
+for (const entry of editJournal(() => [])) release(...entry).catch(() => {});
 
 /** @param {string} id @returns {Promise<Blob>} */
 export const savedFile = (id) =>

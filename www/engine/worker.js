@@ -99,7 +99,10 @@ const api = {
   async addShard(shard, images, labels) {
     const { train, test } = await started;
     (shard === TEST_SHARD ? test : train).add(images, labels);
-    for (const run of runs.values()) run.supplyTest(test);
+    for (const [id, run] of shard === TEST_SHARD ? runs : []) {
+      run.supplyTest(test);
+      notify({ report: [id, describe(id, jobs.has(id) && jobs.get(id)?.until === undefined)] });
+    }
     wake();
   },
 

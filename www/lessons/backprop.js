@@ -2,19 +2,16 @@ import { styleMap } from 'lit/directives/style-map.js';
 import { html } from 'lit/html.js';
 import { classesOf } from '../widgets/classes.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
-import { fixed, percent, scoreText, significant, UNKNOWN } from '../widgets/format.js';
-import { numbers } from '../widgets/inputs.js';
+import { fixed, scoreText, significant, UNKNOWN } from '../widgets/format.js';
 import { card, columns, note, seriesColor, swatch, table } from '../widgets/layout.js';
+import { measuredAt, standing } from '../widgets/scores.js';
 import { oneTile } from '../widgets/tiles.js';
-import { preset } from './presets.js';
-import { vary } from './vary.js';
-import { needsLabels } from './wording.js';
+import design, { TINY } from './experiments/backprop.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
 /** @import { Trace } from '../engine/wasm/simd/sdae.js' */
 
-const TINY = preset('tiny');
 const UNITS = [...Array(TINY.layers?.[0].units).keys()].map((unit) => `h${unit + 1}`);
 const [POSITIVE, NEGATIVE] = [seriesColor(0), seriesColor(1)];
 
@@ -58,22 +55,13 @@ function oneWeight(trace, side) {
 
 /** @type {Lesson} */
 export default {
+  ...design,
   question: 'How does one mistake change every weight?',
-  declines: needsLabels,
   text: ({ item, classes }) => [
     `${item === 'digit' ? 'A digit' : 'An image'} flows forward through five hidden units to ${classes > 2 ? 'three' : 'two'} outputs. Each output’s error δ is its probability minus what it should have been. The errors flow back along the same weights, and each weight moves against its input times the δ it feeds.`,
     `Press Step for one ${item} at a time, or Train for the rest. Then raise the rate until it fails.`,
   ],
   formula: ['δ_l = ( W_l+1^⊤ δ_l+1 ) ⊙ f ′ ( z_l )', '∂·J//∂·w = a δ', 'w ← w − α ∂·J//∂·w'],
-  controls: {
-    rate: {
-      kind: 'slider',
-      label: 'Learning rate α',
-      options: numbers([0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100]),
-      initial: 0.1,
-    },
-  },
-  runs: ({ rate }) => [{ name: `Rate ${rate}`, recipe: vary(TINY, { finetune: { rate } }) }],
 
   figure({ runs: [run], data }) {
     const trace = run.peek('trace', []);
@@ -101,20 +89,9 @@ export default {
       errorCard(runs, {
         caption: html`On the test ${data.fingerprint ? 'images of' : 'digits'} ${outputs(runs[0])
           .map(({ name }) => name)
-          .join(', ')}. Latest: <span data-testid="test-error">${scoreText(runs[0].score)}</span>`,
+          .join(
+            ', ',
+          )}. Latest: <span data-testid="test-error">${scoreText(runs[0].score)}</span>${measuredAt(runs[0]) && ` ${measuredAt(runs[0])}`}. ${standing(runs[0])}`,
       }),
     ),
-
-  conclude({ runs: [run], made, data }) {
-    const { score } = run;
-    if (!score) return undefined;
-    const guessing = 1 - 1 / outputs(run).length;
-    const result = `At rate ${made.rate} the network misread ${scoreText(score)} of the test ${data.item}s, where guessing misreads about ${percent(guessing, 0)}.`;
-    if (score.error < guessing / 4)
-      return `${result} It learnt. Raise the rate to find where the steps start to overshoot.`;
-    // On other images, a poor score may be the best that five units can do.
-    if (data.fingerprint)
-      return `${result} Try other rates, to see whether the steps or the five units are the limit.`;
-    return `${result} It failed: ${made.rate > 0.1 ? 'the steps were too large. Look for hidden units stuck at 0 or 1, whose δ is nearly zero' : 'the steps were too small to get there in time'}.`;
-  },
 };

@@ -14,7 +14,7 @@ import { dropZone } from './data/drop-zone.js';
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { OwnSet } from '../engine/own-data.js' */
 /** @import { Question } from '../engine/wasm/simd/sdae.js' */
-/** @import { Option } from '../widgets/inputs.js' */
+/** @import { Option } from '../widgets/format.js' */
 /** @import { Draft } from './data/draft.js' */
 
 const DROP_ZONE = dropZone(readFiles);

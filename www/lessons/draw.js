@@ -1,30 +1,35 @@
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing } from 'lit/html.js';
 import { runButtons } from '../app/frame.js';
-import { percent, scoreText } from '../widgets/format.js';
-import { card, columns, keyFigures, note, table } from '../widgets/layout.js';
+import { percent } from '../widgets/format.js';
+import { card, columns, note, table } from '../widgets/layout.js';
 import { hasLine, pad } from '../widgets/pad.js';
 import { runBar } from '../widgets/run-bar.js';
+import { scoreFigures } from '../widgets/scores.js';
 import { oneTile } from '../widgets/tiles.js';
-import { tunedRun } from './draw/corrections.js';
 import { read, readers, SHIPPED } from './draw/readers.js';
 import { teachCard } from './draw/teach-card.js';
+import { currentTuning, keepTuned } from './draw/tuning.js';
 import { damageCard, insideCard, NOTHING_ERASED } from './draw/why-cards.js';
 import { preset } from './presets.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Drawing, Reading } from '../engine/wasm/simd/sdae.js' */
 
+/** @param {LessonState} state */
+const chosenReader = ({ settings }) =>
+  readers().find(({ key, isReady }) => key === settings.model && isReady) ?? SHIPPED;
+
 /** Who is reading what, and the answer. @param {LessonState} state */
-function scene({ settings, display: { strokes, example } }) {
+function scene(state) {
+  const { strokes, example } = state.display;
   const drawn = hasLine(strokes) ? /** @type {Drawing} */ (strokes) : undefined;
   const specimen = example ? { pixels: example.tiles.pixels } : drawn && { strokes: drawn };
-  const base = readers().find(({ key, isReady }) => key === settings.model && isReady) ?? SHIPPED;
-  const tuned = tunedRun(base.model);
-  const isTuned = tuned?.state === 'done';
-  const standIn = base.key === settings.model ? '' : ', until the model that you chose has been trained';
-  const name = `${base.name}${isTuned ? ', corrected' : ''}${standIn}`;
-  return { drawn, specimen, base, tuned, name, reading: read(isTuned ? tuned : base.model, specimen) };
+  const [base, tuned] = [chosenReader(state), currentTuning()?.kept?.run];
+  const standIn =
+    base.key === state.settings.model ? '' : ', until the model that you chose has been trained';
+  const name = `${base.name}${tuned ? ', corrected' : ''}${standIn}`;
+  return { drawn, specimen, base, tuned, name, reading: read(tuned ?? base.model, specimen) };
 }
 
 /** @param {LessonState} state */
@@ -81,9 +86,7 @@ function readersCard(state, { specimen, base, tuned, reading: corrected }) {
   const rows = readers().flatMap(({ key, name, model, isReady }) => {
     const pick = html`<label class="pick"><input type="radio" name="reader" .checked=${key === base.key} ?disabled=${!isReady} @change=${() => state.set({ model: key })} />${name}</label>`;
     const own = [pick, ...(isReady ? cells(read(model, specimen)) : ['still pre-training', ''])];
-    return key === base.key && tuned?.state === 'done'
-      ? [own, ['↳ with your corrections', ...cells(corrected)]]
-      : [own];
+    return key === base.key && tuned ? [own, ['↳ with your corrections', ...cells(corrected)]] : [own];
   });
   return card('Readers, side by side', table(['Use', 'Answer', 'Probability'], rows), {
     isPicture: false,
@@ -107,19 +110,17 @@ export default {
   display: { strokes: [], erased: NOTHING_ERASED, noise: 0 },
   isFigureFirst: true,
   placesRunBar: true,
+  react: (state) => keepTuned(chosenReader(state).model),
 
   figure(state) {
-    const { reading, name, drawn, tuned } = scene(state);
-    return html`<div class="drawing">${padColumn(state)}<div class="stack">${answer(reading, name, state.display.example?.label)}${teachCard(drawn, tuned)}</div></div>`;
+    const { reading, name, drawn } = scene(state);
+    return html`<div class="drawing">${padColumn(state)}<div class="stack">${answer(reading, name, state.display.example?.label)}${teachCard(drawn, currentTuning())}</div></div>`;
   },
 
   details(state) {
     const shown = scene(state);
     const { reading, base } = shown;
-    const own = [
-      runBar(state, state.experiment.estimate()),
-      keyFigures([['MNIST test error', scoreText(state.runs[0].score), 'test-error']]),
-    ];
+    const own = [runBar(state, state.experiment.estimate()), scoreFigures(state.runs[0], 'MNIST test error')];
     const caption = 'A smaller network, from 10,000 digits and the simulated pen, in a few seconds.';
     return columns(
       html`<div class="stack">${insideCard(reading, base.model)}${readersCard(state, shown)}</div>`,

@@ -3,21 +3,17 @@ import { changed } from '../engine/changes.js';
 import { download } from '../engine/downloads.js';
 import { lossCard } from '../widgets/curves.js';
 import { liveFilters, scalingChoice, WEIGHT_KEY } from '../widgets/filters.js';
-import { compare, fixed, scoreText, smoothnessChange } from '../widgets/format.js';
-import { choice, numbers } from '../widgets/inputs.js';
+import { fixed, trivialText } from '../widgets/format.js';
+import { choice } from '../widgets/inputs.js';
 import { bySize, card, columns, note, panels, seriesColor, swatch, table } from '../widgets/layout.js';
-import { restorationStrips } from '../widgets/restorations.js';
+import { restorationStrips, shownExamples } from '../widgets/restorations.js';
+import { datedScore } from '../widgets/scores.js';
 import { filterGrid } from '../widgets/tiles.js';
-import { preset } from './presets.js';
-import { vary, varyTop } from './vary.js';
+import design, { SWEEP, TEST_LEVEL } from './experiments/filters.js';
 import { allTests, upTo } from './wording.js';
 
 /** @import { Lesson, LessonState } from '../app/lesson.js' */
 /** @import { Tiles } from '../engine/wasm/simd/sdae.js' */
-
-const SWEEP = [0, 10, 20, 30, 50];
-/** Every run is tested on the same digits, damaged at this level. */
-const TEST_LEVEL = 0.2;
 
 /** @type {Record<string, string>} */
 const FINISHED = import.meta.glob('../results/filters-*.bin', {
@@ -76,8 +72,8 @@ function details(state) {
   const scores = runs.map((run, index) => [
     html`${swatch(seriesColor(index))}${run.name}`,
     fixed(run.hasStarted ? run.peek('smoothness', []) : undefined),
-    scoreText(run.score),
-    scoreText(run.progress?.result?.corrupted),
+    datedScore(run),
+    datedScore(run, 'corrupted'),
   ]);
   const digits = runs.map((run, index) => {
     const corruption = {
@@ -110,12 +106,12 @@ function details(state) {
           scores,
         ),
         {
-          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error per image on ${allTests(data)}, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.`,
+          caption: `Smoothness is the correlation between neighbouring weights: 0 for noise, near 1 for broad strokes. Errors are squared error per image on ${allTests(data)}, clean or corrupted at level ${TEST_LEVEL} in the same way for every run.${runs[0].score ? ` ${trivialText(runs[0].score)}.` : ''}`,
         },
       ),
       lossCard(runs, 'More noise is a harder task, so these losses do not say which run is better.'),
     ),
-    card('Clean, corrupted, restored', [
+    card(`Clean, corrupted and restored ${shownExamples(runs[0])}`, [
       panels(digits, { isWide: true }),
       html`<div class="row">${choice('Damage', damages, display.damage, (damage) => state.show({ damage }), true)}</div>`,
     ]),
@@ -123,74 +119,29 @@ function details(state) {
 }
 
 /** @param {LessonState} state */
-function conclude({ runs, data }) {
-  const [low, high] = [runs[0], runs[runs.length - 1]];
-  const [before, after] = [low, high].map((run) => run.exactly('smoothness', []));
-  const [plain, noisy] = [low, high].map((run) => run.progress?.result?.corrupted);
-  if (before === undefined || after === undefined || !plain || !noisy) return undefined;
-  if (low === high)
-    return `The filters have a smoothness of ${fixed(after)}. Add a second level to compare it with.`;
-  const restoring = compare(noisy, plain, {
-    lower: 'better',
-    higher: 'worse',
-    same: 'with no clear difference',
-  });
-  return `Going from ${low.name} to ${high.name} gave ${smoothnessChange(before, after)} (${fixed(before)} to ${fixed(after)}), and corrupted ${data.item}s were restored ${restoring} (error ${scoreText(plain)} to ${scoreText(noisy)}). On clean ${data.item}s the error went from ${scoreText(low.score)} to ${scoreText(high.score)}.`;
+function paceInWords({ settings, nextData }) {
+  if (settings.pace === 'filters')
+    return `Faster than the tutorial that the thesis ran: a higher rate, smaller starting weights and ${upTo(10_000, nextData)}.`;
+  return settings.size < 1 || nextData.fingerprint
+    ? `The rate, batches and starting weights that the thesis ran, on ${upTo(50_000, nextData)}.`
+    : 'As the thesis ran it: rate 0.1 and 15 passes over 50,000 digits, which takes about four times as long.';
 }
 
 /** @type {Lesson} */
 export default {
+  ...design,
   question: 'Can damaging the input teach better features?',
   text: ({ item, fingerprint }) => [
     `An autoencoder learns to rebuild its input. Given clean ${item}s it can get by with copying pixels. Blank some pixels at random, still ask for the clean ${item}, and it has to learn which pixels belong together.`,
     `These runs start from the same weights and see the same batches. Only the noise differs. This is the thesis’s Figure 5.2${fingerprint ? ', on your images' : ''}.`,
   ],
   formula: ['h = f ( W x~ + b )', 'r = g ( W^⊤ h + c )', 'J = mean L ( x , r )'],
-  controls: {
-    levels: {
-      kind: 'several',
-      label: 'Corruption levels',
-      options: numbers([...SWEEP, 70], (level) => `${level}%`),
-      initial: [0, 20],
-    },
-    noise: {
-      kind: 'choice',
-      label: 'Kind of noise',
-      options: [
-        ['mask', 'Masking'],
-        ['gaussian', 'Gaussian'],
-        ['salt-and-pepper', 'Salt and pepper'],
-      ],
-      initial: 'mask',
-    },
-    pace: {
-      kind: 'choice',
-      label: 'Settings',
-      options: [
-        ['filters', 'Faster'],
-        ['filters-tutorial', 'The tutorial’s'],
-      ],
-      initial: 'filters',
-    },
-  },
   knobs: (state) => [
-    note(
-      state.settings.pace === 'filters'
-        ? `Faster than the tutorial that the thesis ran: a higher rate, smaller starting weights and ${upTo(10_000, state.nextData)}.`
-        : `As the thesis ran it: rate 0.1 and 15 passes over ${upTo(50_000, state.nextData)}${state.nextData.fingerprint ? '' : ', which takes about four times as long'}.`,
-    ),
+    note(paceInWords(state)),
     html`<button @click=${() => state.set({ levels: SWEEP })}>Sweep 0, 10, 20, 30 and 50%</button>`,
   ],
-  runs: ({ levels, noise: kind, pace }) =>
-    levels.map((/** @type {number} */ level) => ({
-      name: kind === 'gaussian' ? `σ = ${level / 100}` : `${level}% corruption`,
-      recipe: vary(varyTop(preset(pace), { corruption: { kind, level: level / 100 } }), {
-        measure: { corruption: { kind, level: TEST_LEVEL } },
-      }),
-    })),
   display: { scaling: 'min-max', damage: 'own' },
   isFigureFirst: true,
   figure,
   details,
-  conclude,
 };

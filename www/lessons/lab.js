@@ -3,14 +3,15 @@ import { html, nothing } from 'lit/html.js';
 import { changed } from '../engine/changes.js';
 import { fingerprintIn, namesOtherData, pointedAt, unpointed } from '../engine/fingerprint.js';
 import { pickHost } from '../engine/pool.js';
+import { recipeJson } from '../engine/recipes.js';
 import { taskOf } from '../engine/run.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
-import { scoreText } from '../widgets/format.js';
 import { fieldValue, quietButton } from '../widgets/inputs.js';
-import { bySize, card, columns, keyFigures, note } from '../widgets/layout.js';
+import { bySize, card, columns, note } from '../widgets/layout.js';
 import { mistakeCards } from '../widgets/mistakes.js';
-import { restorationStrips } from '../widgets/restorations.js';
+import { restorationStrips, shownExamples } from '../widgets/restorations.js';
 import { saveFile } from '../widgets/save.js';
+import { datedScore, scoreFigures } from '../widgets/scores.js';
 import { layerFilters, stackDiagram } from '../widgets/stack.js';
 import { formatRecipe, parseRecipe } from './lab/fields.js';
 import { recipeForm } from './lab/form.js';
@@ -47,7 +48,7 @@ function checked({ settings, nextData }) {
 /** @param {LessonState} state */
 function knobs(state) {
   const recipe = parseRecipe(state.settings.recipe);
-  const set = (/** @type {unknown} */ recipe) => state.set({ recipe: JSON.stringify(recipe) });
+  const set = (/** @type {unknown} */ recipe) => state.set({ recipe: recipeJson(recipe) });
   const current = PRESET_NAMES.find((name) => JSON.stringify(preset(name)) === state.settings.recipe);
   return html`<label class="field"><b>Preset</b>
       <select @change=${(/** @type {Event} */ event) => set(preset(fieldValue(event)))}>
@@ -87,14 +88,17 @@ function editor(state, tool) {
 function summary(state, run) {
   const save = async () =>
     saveFile('model', 'safetensors', /** @type {Uint8Array<ArrayBuffer>} */ (await run.ask('save')));
-  const isClassifier = taskOf(run) !== 'reconstruct';
-  const { validation } = run.progress?.result ?? {};
-  /** @type {Parameters<typeof keyFigures>[0]} */
-  const figures = [
-    [isClassifier ? 'Test error' : 'Squared error on the test set', scoreText(run.score), 'test-error'],
-  ];
-  if (validation) figures.push(['Validation', scoreText(validation)]);
-  return card('The model', [stackDiagram(run), keyFigures(figures)], {
+  const measure = taskOf(run) === 'reconstruct' ? 'Squared error' : 'Error';
+  const label =
+    run.recipe?.data?.set === 'points'
+      ? `${measure} on the training points`
+      : `Test ${measure.toLowerCase()}`;
+  const figures = scoreFigures(
+    run,
+    label,
+    run.progress?.result?.validation ? [['Validation', datedScore(run, 'validation')]] : [],
+  );
+  return card('The model', [stackDiagram(run), figures], {
     tools: [openModelButton(state), run.isOpen ? quietButton('Save model', save) : nothing],
   });
 }
@@ -109,7 +113,7 @@ function pictures(run) {
   const noise = !isClassifier && recipe.finetune ? recipe.finetune.corruption : recipe.layers[0]?.corruption;
   const digits = () =>
     card(
-      'Reconstructions',
+      `Reconstructions of ${shownExamples(run)}`,
       restorationStrips(run.peek('restorations', [trained, across, noise], 'digits'), across, run.hasStarted),
     );
   return [
@@ -142,8 +146,8 @@ export default {
     return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];
   },
 
+  react: record,
   figure(state) {
-    record(state);
     const [run] = state.runs;
     if (sweepRuns(state.made).length > 0) return [editor(state, openModelButton(state)), sweepCards(state)];
     return [

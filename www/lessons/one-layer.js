@@ -2,15 +2,12 @@ import { html } from 'lit/html.js';
 import { classesOf } from '../widgets/classes.js';
 import { errorCard, lossCard } from '../widgets/curves.js';
 import { WEIGHT_KEY, WEIGHT_RAMP } from '../widgets/filters.js';
-import { scoreText } from '../widgets/format.js';
-import { numbers } from '../widgets/inputs.js';
-import { bySize, card, columns, keyFigures, panels, seriesColor } from '../widgets/layout.js';
+import { bySize, card, columns, panels, seriesColor } from '../widgets/layout.js';
 import { grid, squareAxes } from '../widgets/plane.js';
 import { legend, plot } from '../widgets/plot.js';
+import { measuredAt, scoreFigures } from '../widgets/scores.js';
 import { captionedTiles, filterGrid } from '../widgets/tiles.js';
-import { preset } from './presets.js';
-import { varyTop } from './vary.js';
-import { needsLabels } from './wording.js';
+import design, { pointsRight, XOR } from './experiments/one-layer.js';
 
 /** @import { Lesson } from '../app/lesson.js' */
 /** @import { Run } from '../engine/run.js' */
@@ -19,7 +16,6 @@ import { needsLabels } from './wording.js';
 const MAX_TEMPLATES = 30;
 const CELLS = 41;
 const PLANE = grid(-0.5, 1.5, CELLS);
-const XOR = preset('xor');
 
 /** @param {Run} run @returns {Mark[]} */
 function xorMarks(run) {
@@ -43,31 +39,17 @@ function xorMarks(run) {
 }
 
 /** @param {Run} run */
-const verdict = ({ score }) =>
-  score ? `${score.examples - (score.mistakes ?? 0)} of ${score.examples} points right` : 'Not trained yet';
+const verdict = (run) => (run.score ? `${pointsRight(run.score)} ${measuredAt(run)}` : 'Not trained yet');
 
 /** @type {Lesson} */
 export default {
+  ...design,
   question: 'What can one layer learn, and what can it not?',
-  declines: needsLabels,
   text: ({ fingerprint, classes }) => [
     `Logistic regression gives each ${fingerprint ? 'class' : 'digit'} one weight for each pixel, adds up the evidence, and picks the largest sum. Its weights are ${fingerprint ? classes : 'ten'} templates that you can look at.`,
     'A sum can only cut the input space with a straight edge. XOR needs two cuts, and so it needs a hidden layer.',
   ],
   formula: ['p = softmax ( W x + b )', 'J = − mean log p_label'],
-  controls: {
-    hidden: {
-      kind: 'slider',
-      label: 'Hidden units for XOR',
-      options: numbers([1, 2, 3, 4, 8, 16]),
-      initial: 4,
-    },
-  },
-  runs: ({ hidden }) => [
-    { name: 'Logistic regression', recipe: preset('logistic') },
-    { name: 'XOR, no hidden layer', recipe: { ...XOR, layers: [] } },
-    { name: `XOR, ${hidden} hidden`, recipe: varyTop(XOR, { units: hidden }) },
-  ],
 
   figure({ runs: [digits, ...xors], data }) {
     const across = bySize(5, 10);
@@ -90,7 +72,7 @@ export default {
           data.fingerprint
             ? captionedTiles('Templates', tiles, names, across, 'filters')
             : filterGrid('Template', { tiles, across, down: 10 / across }),
-          keyFigures([['Test error', scoreText(digits.score), 'test-error']]),
+          scoreFigures(digits, 'Test error'),
         ],
         { caption: data.fingerprint ? WEIGHT_RAMP : WEIGHT_KEY },
       ),
@@ -106,12 +88,4 @@ export default {
   },
   details: ({ runs: [digits, ...xors] }) =>
     columns(errorCard([digits]), lossCard(xors, 'Guessing gives a loss of log 2, about 0.69.')),
-
-  conclude({ runs: [digits, flat, hidden], made, data }) {
-    const outcome =
-      hidden.score?.mistakes === 0
-        ? 'solved it'
-        : `did not solve it either, with ${verdict(hidden)}: try more units or another seed`;
-    return `One layer misread ${scoreText(digits.score)} of the test ${data.item}s, yet on XOR it got only ${verdict(flat)}. A hidden layer of ${made.hidden} ${outcome}.`;
-  },
 };

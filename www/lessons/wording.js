@@ -11,7 +11,3 @@ export const allTests = ({ fingerprint }) => (fingerprint ? 'all the test images
 
 /** As many as there are, up to `count`. @param {number} count @param {Subject} data */
 export const upTo = (count, { images, item }) => `${whole(Math.min(count, images))} ${item}s`;
-
-/** For a lesson's `declines`. @param {Subject} data */
-export const needsLabels = ({ classes }) =>
-  classes < 2 ? 'This lesson needs labels of two classes or more, so it shows MNIST.' : undefined;

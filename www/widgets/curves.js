@@ -65,7 +65,7 @@ export function stagesCard({ history, outline }) {
 /** Held-out error of runs that share a task: on the test set, and dashed on a validation set.
  * @param {Record[]} runs @param {{ title?: string, caption?: unknown, parts?: ('test' | 'validation')[] }} [options] */
 export function errorCard(runs, { title = 'Test error', caption, parts = ['test', 'validation'] } = {}) {
-  const task = taskOf(runs[0]);
+  const task = taskOf(runs.find(({ outline }) => outline));
   const isRate = task !== 'reconstruct';
   const marks = runs.flatMap(({ name, history, outline }, index) => {
     const when = timeline(outline, (stage) => stage.task === task);

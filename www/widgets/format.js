@@ -1,8 +1,13 @@
-// Numbers and comparisons, in words.
+// Numbers, in words.
 
 /** @import { Score } from '../engine/wasm/simd/sdae.js' */
 
+/** @typedef {string | number} Value */
+/** @typedef {[value: Value, label: string]} Option */
+
 export const UNKNOWN = '–';
+/** A score on fewer examples than this says so. */
+const FEW_EXAMPLES = 200;
 
 const THREE_DIGITS = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 
@@ -43,19 +48,28 @@ export const duration = (seconds) =>
 export const scoreText = (score) =>
   score?.mistakes === undefined ? fixed(score?.error) : percent(score.error);
 
-/**
- * Chooses words by whether `a` has the lower error, the higher, or is within two standard errors of `b`.
- * @param {Score} a
- * @param {Score} b
- * @param {{ lower: string, higher: string, same: string }} words
- */
-export function compare(a, b, { lower, higher, same }) {
-  if (Math.abs(a.error - b.error) <= 2 * Math.hypot(a.standard_error, b.standard_error)) return same;
-  return a.error < b.error ? lower : higher;
-}
+/** The score of an answer that ignores the input, as a sentence with no full stop. @param {Score} score */
+export const trivialText = ({ trivial, mistakes }) =>
+  mistakes === undefined
+    ? `Always answering with the mean of the training set gives an error of ${fixed(trivial?.error)}`
+    : `Always guessing the commonest class gets ${percent(trivial?.error)} wrong`;
 
-/** Whether filters became smoother. Seeds alone move the measure by about 0.01. @param {number} before @param {number} after */
-export function smoothnessChange(before, after) {
-  if (Math.abs(after - before) < 0.03) return 'no clear difference in the filters';
-  return after > before ? 'smoother filters' : 'rougher filters';
-}
+/** @param {number} examples */
+export const fewExamplesText = (examples) =>
+  examples < FEW_EXAMPLES
+    ? [`There are only ${whole(examples)} test examples, so only large differences can show.`]
+    : [];
+
+/** Sentences that put a score in its place. @param {Score} score */
+export const scoreCaveats = (score) => [
+  ...(score.trivial
+    ? [`${trivialText(score)}${score.trivial.is_beaten ? '' : ': this is not clearly better'}.`]
+    : []),
+  ...fewExamplesText(score.examples),
+];
+
+/** @param {string[]} names */
+export const listed = (names) => new Intl.ListFormat('en-GB').format(names);
+
+/** A control's options that are their own labels. @param {number[]} values @param {(value: number) => string} [label] @returns {Option[]} */
+export const numbers = (values, label = String) => values.map((value) => [value, label(value)]);

@@ -2,8 +2,7 @@
 import { live } from 'lit/directives/live.js';
 import { html } from 'lit/html.js';
 
-/** @typedef {string | number} Value */
-/** @typedef {[value: Value, label: string]} Option */
+/** @import { Option, Value } from './format.js' */
 
 /** @param {Event} event */
 export const fieldValue = (event) => /** @type {HTMLInputElement} */ (event.target).value;
@@ -55,9 +54,6 @@ export function slider(label, options, chosen, set) {
       @input=${(/** @type {Event} */ event) => set(options[Number(fieldValue(event))][0])} />
   </label>`;
 }
-
-/** Options that are their own labels. @param {number[]} values @param {(value: number) => string} [label] @returns {Option[]} */
-export const numbers = (values, label = String) => values.map((value) => [value, label(value)]);
 
 /** @param {unknown} label @param {() => unknown} act */
 export const quietButton = (label, act) => html`<button class="quiet" @click=${act}>${label}</button>`;

@@ -25,6 +25,7 @@ export function card(title, content, { caption, tools, isPicture = true } = {}) 
   return html`<figure class="card">
     <header>
       <h2>${title}</h2>
+      ${isPicture ? html`<span class="stale-mark">earlier settings</span>` : nothing}
       ${tools}
       ${isPicture ? html`<button class="quiet" aria-label="PNG of ${title}" @click=${save}>PNG</button>` : nothing}
     </header>
@@ -52,7 +53,7 @@ export const panels = (items, { across = items.length > 4 ? 3 : items.length, is
     )}
   </div>`;
 
-/** Large numbers. @param {[label: string, value: string, testId?: string][]} items */
+/** Large numbers. @param {[label: string, value: unknown, testId?: string][]} items */
 export const keyFigures = (items) =>
   html`<dl class="figures">
     ${items.map(

@@ -7,6 +7,7 @@ import { quietButton } from './inputs.js';
 import { bySize, card, columns, seriesColor, table } from './layout.js';
 import { plot } from './plot.js';
 import { saveCsv } from './save.js';
+import { measuredAt } from './scores.js';
 import { captionedTiles } from './tiles.js';
 
 /** @import { Run } from '../engine/run.js' */
@@ -63,8 +64,8 @@ function confusionMap(right, wrong, classes) {
   ];
 }
 
-/** @param {Mistakes | undefined} mistakes @param {Class[]} classes */
-function confusionCard(mistakes, classes) {
+/** @param {string} title @param {Mistakes | undefined} mistakes @param {Class[]} classes */
+function confusionCard(title, mistakes, classes) {
   const counts = mistakes?.confusion ?? [];
   const cells = counts.flatMap((row, truth) =>
     row.flatMap((count, answer) => (count ? [{ truth, answer, count }] : [])),
@@ -73,12 +74,9 @@ function confusionCard(mistakes, classes) {
   const wrong = cells.filter(({ truth, answer }) => truth !== answer).sort((a, b) => b.count - a.count);
   const names = classes.map(({ name }) => name);
   const save = () =>
-    saveCsv('Confusion matrix', [
-      ['True class', ...names],
-      ...counts.map((row, truth) => [names[truth], ...row]),
-    ]);
+    saveCsv(title, [['True class', ...names], ...counts.map((row, truth) => [names[truth], ...row])]);
   return card(
-    'Confusion matrix',
+    title,
     classes.length > MAX_TABLE
       ? confusionMap(right, wrong, classes)
       : confusionTable(mistakes, classes, wrong[0]?.count ?? 1),
@@ -102,10 +100,15 @@ export function mistakeCards(run) {
     const gap = areLetters ? ' ' : html`<br />`;
     return one ? html`${nameOf(one.label)}${gap}→ <b>${nameOf(one.answer)}</b>` : '';
   });
+  const dated = (/** @type {string} */ title) => `${title} ${measuredAt(run)}`.trim();
   return columns(
-    confusionCard(mistakes, classes),
-    card('Worst mistakes', captionedTiles(`Misread ${itemOf(run)}s`, mistakes?.tiles, captions, across), {
-      caption: `The test ${itemOf(run)}s it was most sure of and got wrong: label → answer.`,
-    }),
+    confusionCard(dated('Confusion matrix'), mistakes, classes),
+    card(
+      dated('Worst mistakes'),
+      captionedTiles(`Misread ${itemOf(run)}s`, mistakes?.tiles, captions, across),
+      {
+        caption: `The test ${itemOf(run)}s it was most sure of and got wrong: label → answer.`,
+      },
+    ),
   );
 }

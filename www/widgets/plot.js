@@ -192,8 +192,18 @@ export function plot(chart) {
 
 /** A chart with its legend, which can be saved as a picture or a table. @param {string} title @param {Chart} chart @param {unknown} [caption] */
 export function chartCard(title, chart, caption) {
-  const rows = () => chart.marks.flatMap(({ name = '', points }) => points.map(([x, y]) => [name, x, y]));
-  const save = () => saveCsv(title, [['Series', chart.x.label, chart.y.label], ...rows()]);
+  function save() {
+    const more = chart.marks.some(({ kind }) => kind === 'arrows')
+      ? [`Change in ${chart.x.label}`, `Change in ${chart.y.label}`]
+      : [];
+    const headings = ['Series', chart.x.label, chart.y.label, ...more].map((label) =>
+      label.replace(/,? ?log\)/, ')').replace(' ()', ''),
+    );
+    const rows = chart.marks.flatMap(({ name = '', points }) =>
+      points.map((point) => headings.map((_, column) => [name, ...point][column] ?? '')),
+    );
+    saveCsv(title, [headings, ...rows]);
+  }
   const tools = html`<button class="quiet" aria-label="CSV of ${title}" @click=${save}>CSV</button>`;
   return card(title, html`${plot(chart)}${legend(chart.marks)}`, { caption, tools });
 }

@@ -1,6 +1,10 @@
+import { itemOf } from './classes.js';
 import { strips } from './tiles.js';
 
 /** @import { Restorations } from '../engine/wasm/simd/sdae.js' */
+
+/** Which examples a run's pictures are of. @param {import('../engine/run.js').Run} run */
+export const shownExamples = (run) => `${run.showsTest ? 'test' : 'training'} ${itemOf(run)}s`;
 
 /**
  * Clean digits, what the encoder was fed, and what the decoder made of that.

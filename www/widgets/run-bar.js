@@ -46,7 +46,10 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 function position({ runs, state }) {
   const examples = sum(runs, (run) => run.progress?.examples ?? 0);
   if (state === 'done' && examples === 0) return 'opened from a file, and measured here';
-  if (state === 'done') return `${whole(examples)} examples`;
+  const early = runs.find(({ progress }) => progress?.has_stopped_early)?.progress;
+  if (state === 'done' && early && runs.length === 1)
+    return `stopped early, at epoch ${whole(early.epoch)}, and kept epoch ${whole(early.result?.epoch ?? 0)}`;
+  if (state === 'done') return `${whole(examples)} examples${early ? '; some runs stopped early' : ''}`;
   const { progress, stage, outline } = runs.find((run) => !run.isOver) ?? runs[0];
   if (!progress?.updates || !stage || !outline) return '';
   if (progress.state === 'waiting') return 'waiting for the test images';

@@ -46,7 +46,9 @@ export function savePng(title, figure) {
     }
     pen.fillRect(x, y, width, height);
     pen.imageSmoothingEnabled = style.imageRendering !== 'pixelated';
+    pen.globalAlpha = Number(style.opacity);
     if (element instanceof HTMLCanvasElement) pen.drawImage(element, x, y, width, height);
+    pen.globalAlpha = 1;
     for (const child of element.childNodes) {
       if (child instanceof Element) paint(child);
       if (!(child instanceof Text)) continue;

@@ -8,10 +8,11 @@ import { oneTile } from './tiles.js';
 /** No one else's phone can open an address that means "this computer". */
 const isLoopback = /^(.*\.)?localhost$|^127\.|^\[::1?\]$|^0\.0\.0\.0$/.test(location.hostname);
 
-function copyLink() {
+/** @param {string} link */
+function copyLink(link) {
   showDialog(
     'Link to these settings',
-    html`<input type="text" readonly aria-label="Link" .value=${location.href} /><p class="note" role="status"></p>`,
+    html`<input type="text" readonly aria-label="Link" .value=${link} /><p class="note" role="status"></p>`,
   );
   document.querySelector('dialog')?.querySelector('input')?.select();
   // The one way to copy that also works on a classroom's plain http:// address.
@@ -19,10 +20,11 @@ function copyLink() {
   document.querySelector('dialog .note')?.replaceChildren(outcome);
 }
 
-async function showQrCode() {
+/** @param {string} link */
+async function showQrCode(link) {
   const { encode } = await import('uqr');
   try {
-    const { data, size } = encode(location.href, { border: 3 });
+    const { data, size } = encode(link, { border: 3 });
     const tiles = {
       count: 1,
       side: size,
@@ -34,7 +36,11 @@ async function showQrCode() {
   }
 }
 
-export const shareButtons = () => [
-  quietButton('Copy link', copyLink),
-  isLoopback ? '' : quietButton('QR code', showQrCode),
-];
+/** @param {() => string} hash of the settings as they are at the click, which the address bar follows only later */
+export function shareButtons(hash) {
+  const link = () => new URL(hash(), location.href).href;
+  return [
+    quietButton('Copy link', () => copyLink(link())),
+    isLoopback ? '' : quietButton('QR code', () => showQrCode(link())),
+  ];
+}

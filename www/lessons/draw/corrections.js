@@ -1,10 +1,8 @@
-// The visitor's corrections: kept in the browser, and taught to whichever model is reading.
+// The visitor's corrections, kept in the browser.
 import { changed } from '../../engine/changes.js';
-import { Run } from '../../engine/run.js';
 
-/** @import { Remote } from '../../engine/remote.js' */
 /** @import { Drawing } from '../../engine/wasm/simd/sdae.js' */
-/** @typedef {{ id: number, label: number, strokes: Drawing }} Correction */
+/** One that `isInsisted` is applied whatever it costs. @typedef {{ id: number, label: number, strokes: Drawing, isInsisted?: boolean }} Correction */
 
 /** The name carries the format: a list of `Correction`, with coordinates from 0 to 1. */
 const KEY = 'sdae-lab/corrections/1';
@@ -52,30 +50,9 @@ export function addCorrection(drawing, label) {
 export const removeCorrections = (unwanted) =>
   edit((list) => list.filter(({ id }) => !unwanted.some((one) => one.id === id)));
 
+/** @param {Correction} wanted */
+export const insistOn = (wanted) =>
+  edit((list) => list.map((one) => (one.id === wanted.id ? { ...one, isInsisted: true } : one)));
+
 // Reads what an earlier visit stored.
 edit((list) => list);
-
-/** @type {{ key: string, run?: Run }} */
-let tuning = { key: '' };
-
-/** The run that is teaching, or has taught, the corrections to `base`. A model that is still training is left alone.
- * @param {Remote} base */
-export function tunedRun(base) {
-  const list = corrections.list.slice(-MAX_CORRECTIONS);
-  const key =
-    list.length > 0 && base.isOpen && !base.isBusy
-      ? `${base.id} ${base.version} ${list.map(({ id }) => id)}`
-      : '';
-  if (key !== tuning.key) {
-    tuning.run?.close();
-    tuning = { key };
-    const own = tuning;
-    const start = (/** @type {Uint8Array} */ model) => {
-      if (own !== tuning) return;
-      own.run = new Run('With your corrections', { model, corrections: list }, own);
-      own.run.train();
-    };
-    if (key) base.watch(base.ask('save').then(start));
-  }
-  return tuning.run;
-}

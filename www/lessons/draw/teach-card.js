@@ -1,15 +1,12 @@
 import { html, nothing, svg } from 'lit/html.js';
-import { scoreText } from '../../widgets/format.js';
+import { percent } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
-import { addCorrection, corrections, MAX_CORRECTIONS, removeCorrections } from './corrections.js';
+import { addCorrection, corrections, insistOn, MAX_CORRECTIONS, removeCorrections } from './corrections.js';
 
-/** @import { Run } from '../../engine/run.js' */
 /** @import { Drawing } from '../../engine/wasm/simd/sdae.js' */
 /** @import { Correction } from './corrections.js' */
-
-/** A new style costs less MNIST error than this. A label that contradicts MNIST costs more. */
-const FAIR_COST = 0.003;
+/** @import { Tuning } from './tuning.js' */
 
 /** @param {Correction} correction */
 const thumbnail = (correction) =>
@@ -18,24 +15,37 @@ const thumbnail = (correction) =>
     ${correction.label} ✕
   </button>`;
 
-/** @param {Run | undefined} tuned */
-function progress(tuned) {
+/** @param {Tuning | undefined} tuning */
+function progress(tuning) {
   if (corrections.list.length === 0)
     return 'The model learns your digits mixed with MNIST, so that it keeps what it knows.';
-  if (tuned?.failure)
-    return html`${tuned.failure} ${tuned.canRetry ? quietButton('Retry', () => tuned.retry()) : nothing}`;
-  if (tuned?.state !== 'done')
-    return tuned ? 'Learning your digits…' : 'They will be learnt when the model is ready.';
-  const before = tuned.history.measurements[0].test;
-  const change = `The MNIST test error went from ${scoreText(before)} to ${scoreText(tuned.score)}.`;
-  const isCostly = (tuned.score?.error ?? 0) - (before?.error ?? 0) > FAIR_COST;
-  return isCostly
-    ? html`<b class="warning">${change} One of your drawings may look just like another digit: remove it to undo that.</b>`
-    : `Learnt. ${change}`;
+  if (!tuning) return 'They will be learnt when the model is ready.';
+  const { run, kept, isDone } = tuning;
+  if (run?.error)
+    return html`${run.error.message} ${run.canRetry ? quietButton('Retry', () => run.retry()) : nothing}`;
+  if (!isDone) return 'Learning your digits…';
+  return kept
+    ? `Learnt. The MNIST test error went from ${percent(kept.before)} to ${percent(kept.after)}.`
+    : 'The reader is unchanged.';
 }
 
-/** @param {Drawing | undefined} strokes what is on the pad, if it was drawn @param {Run | undefined} tuned */
-export function teachCard(strokes, tuned) {
+/** @param {Correction} correction @param {Tuning | undefined} tuning */
+function question(correction, tuning) {
+  const trial = tuning?.held.get(correction.id);
+  if (!trial) return nothing;
+  return html`<div class="notice" role="alert" data-testid="held">
+    <p>Not applied: your “${correction.label}” may look just like another digit. Learning it would take the MNIST test error from ${percent(trial.before)} to ${percent(trial.after)}.</p>
+    <div class="row">
+      ${thumbnail(correction)}
+      <button @click=${() => removeCorrections([correction])}>Remove it</button>
+      <button @click=${() => insistOn(correction)}>Apply anyway</button>
+    </div>
+  </div>`;
+}
+
+/** @param {Drawing | undefined} strokes what is on the pad, if it was drawn @param {Tuning | undefined} tuning */
+export function teachCard(strokes, tuning) {
+  const state = tuning && (tuning.isDone ? 'done' : tuning.run?.error ? 'failed' : 'training');
   const { list, isKept } = corrections;
   const isFull = list.length >= MAX_CORRECTIONS;
   const digit = (/** @type {number} */ label) =>
@@ -47,8 +57,9 @@ export function teachCard(strokes, tuned) {
   return card(
     'Wrong? That was a…',
     html`<div class="digits">${[...Array(10).keys()].map(digit)}</div>
-      <p class="note" data-testid="tuning" data-state=${tuned?.state ?? nothing}>${progress(tuned)}</p>
-      ${list.length > 0 ? [html`<div class="row">${list.map(thumbnail)}</div>`, note(isFull ? `${MAX_CORRECTIONS} is the limit: remove some to add more.` : kept)] : nothing}`,
+      <p class="note" data-testid="tuning" data-state=${state ?? nothing}>${progress(tuning)}</p>
+      ${list.map((correction) => question(correction, tuning))}
+      ${list.length > 0 ? [html`<div class="row">${list.filter(({ id }) => !tuning?.held.has(id)).map(thumbnail)}</div>`, note(isFull ? `${MAX_CORRECTIONS} is the limit: remove some to add more.` : kept)] : nothing}`,
     {
       isPicture: false,
       tools: list.length > 0 ? quietButton('Remove all', () => removeCorrections(list)) : nothing,

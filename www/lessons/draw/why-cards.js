@@ -1,8 +1,8 @@
 // What happens inside the reader, and what denoising can repair.
 import { html, nothing } from 'lit/html.js';
 import { StoredModel } from '../../engine/stored-model.js';
-import { fixed } from '../../widgets/format.js';
-import { numbers, quietButton, slider } from '../../widgets/inputs.js';
+import { fixed, numbers } from '../../widgets/format.js';
+import { quietButton, slider } from '../../widgets/inputs.js';
 import { card, panels } from '../../widgets/layout.js';
 import { oneTile } from '../../widgets/tiles.js';
 import { SHIPPED } from './readers.js';

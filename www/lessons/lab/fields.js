@@ -1,4 +1,5 @@
-// Every field of a recipe, and how to reach one by its path. docs/recipes.md says what they mean.
+// Every field of a recipe. docs/recipes.md says what they mean.
+import { recipeJson } from '../../engine/recipes.js';
 
 /** A number, a yes or no, a list, any text, or one of some words. @typedef {'number' | 'flag' | 'list' | 'text' | string[]} Kind */
 /** @typedef {Record<string, Kind>} Fields */
@@ -30,6 +31,7 @@ export const DATA = {
   pretrain_classes: 'list',
   shuffle: 'flag',
   whole_batches: 'flag',
+  centre: 'flag',
   ...under('pen', numbers('digits', 'scribbles')),
   points: 'list',
   point_labels: 'list',
@@ -80,25 +82,6 @@ export const OTHERS = {
   ...under('measure', { times: 'number', ...CORRUPTION }),
 };
 
-/** @param {any} recipe @param {string} path such as `layers.0.units` @returns {any} */
-export const valueAt = (recipe, path) => path.split('.').reduce((part, key) => part?.[key], recipe);
-
-/**
- * A copy with one field set. Undefined removes it, and with it any option that is left empty.
- * @param {any} part @param {string} path @param {unknown} value @returns {any}
- */
-export function withValue(part, path, value) {
-  const [key, ...rest] = path.split('.');
-  const copy = Array.isArray(part) ? [...part] : { ...part };
-  const inner = rest.length > 0 ? withValue(copy[key], rest.join('.'), value) : value;
-  const isEmptied =
-    rest.length > 0 && Object.keys(inner).length === 0 && !(key in STAGES) && !Array.isArray(copy);
-  if (inner !== undefined && !isEmptied) copy[key] = inner;
-  else if (Array.isArray(copy)) copy.splice(Number(key), 1);
-  else delete copy[key];
-  return copy;
-}
-
 /** The recipe in `text`, if it is an object at all. The engine judges the rest. @param {string} text @returns {any} */
 export function parseRecipe(text) {
   try {
@@ -114,7 +97,7 @@ export function parseRecipe(text) {
 
 /** Indented, with each small object and each list of numbers on one line. @param {unknown} recipe */
 export const formatRecipe = (recipe) =>
-  JSON.stringify(recipe, null, 2)
+  recipeJson(recipe, 2)
     .replace(/\[[-\d\s,.e[\]]*\]/g, (list) => list.replace(/\s+/g, ''))
     .replace(/\{[^{}]*\}/g, (object) =>
       object.replace(/\s+/g, ' ').length < 52 ? object.replace(/\s+/g, ' ') : object,

@@ -1,8 +1,9 @@
 // A form with every field of a recipe. A blank field takes its default, which it shows in italics.
 import { html, nothing } from 'lit/html.js';
+import { valueAt, withValue } from '../../engine/recipes.js';
 import { counted } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
-import { DATA, LAYER, OTHERS, STAGES, under, valueAt, withValue } from './fields.js';
+import { DATA, LAYER, OTHERS, STAGES, under } from './fields.js';
 
 /** @import { Fields, Kind } from './fields.js' */
 /** @typedef {{ recipe: any, filled?: any, problem?: string, set: (recipe: any) => void }} Form */

@@ -17,6 +17,7 @@ import { fixed, percent, scoreText, whole } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
 import { saveFile } from '../../widgets/save.js';
+import { measuredAt } from '../../widgets/scores.js';
 import { PRESET_NAMES, preset } from '../presets.js';
 
 /** @import { LessonState } from '../../app/lesson.js' */
@@ -84,7 +85,11 @@ function facts({ progress, savedAt, bytes }) {
   return [
     isFinal(progress) ? (state === 'done' ? 'done' : 'diverged') : `${percent(fraction, 0)} trained`,
     `update ${whole(updates)}`,
-    ...(result ? [`${part} error ${scoreText(result[part])}`] : []),
+    ...(result
+      ? [
+          `${part} error ${scoreText(result[part])} ${state === 'done' ? '' : measuredAt({ progress })}`.trim(),
+        ]
+      : []),
     WHEN.format(savedAt),
     `${fixed(bytes / 1e6, 1)} MB`,
   ].join(' · ');
@@ -94,7 +99,7 @@ function facts({ progress, savedAt, bytes }) {
 async function returnTo({ address }, id) {
   const ids = savedRuns.list.filter((other) => other.address === address).map((other) => other.id);
   // Closed, not discarded: its own stored runs may be the very ones that are wanted.
-  for (const run of visited.get(id)?.runs ?? []) run.close();
+  for (const run of visited.get(id)?.everyRun ?? []) run.close();
   visited.delete(id);
   await hold(ids);
   location.hash = address;

@@ -1,13 +1,20 @@
 // One recipe run at several values of one setting, and judged on validation data.
 import { html } from 'lit/html.js';
+import { answerFor } from '../../engine/answers.js';
 import { MNIST } from '../../engine/fingerprint.js';
+import { compute } from '../../engine/pool.js';
+import { recipeJson, withValue } from '../../engine/recipes.js';
 import { errorCard } from '../../widgets/curves.js';
-import { compare, scoreText, whole } from '../../widgets/format.js';
+import { listed, trivialText, whole } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { card, note, seriesColor, swatch, table } from '../../widgets/layout.js';
-import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under, withValue } from './fields.js';
+import { datedScore } from '../../widgets/scores.js';
+import { outcomeOf, ranked } from '../experiments/conclusion.js';
+import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under } from './fields.js';
+import { readValues } from './values.js';
 
-/** @import { LessonState, Settings } from '../../app/lesson.js' */
+/** @import { LessonState } from '../../app/lesson.js' */
+/** @import { Settings } from '../experiments/experiment.js' */
 /** @import { Subject } from '../../engine/fingerprint.js' */
 /** @import { Run } from '../../engine/run.js' */
 
@@ -40,18 +47,15 @@ function withValidation(recipe, subject) {
   };
 }
 
-/** @param {string} values */
-const split = (values) => [...new Set(values.split(/[\s,;]+/).filter(Boolean))];
-
 /** The runs of the sweep, or none if there is no sweep. @param {Settings} settings @param {Subject} [subject] */
 export function sweepRuns({ recipe: text, sweep, values }, subject = MNIST) {
   const recipe = parseRecipe(text);
   if (!recipe || !sweepable(recipe).includes(sweep)) return [];
-  return split(values)
-    .slice(0, MAX_VALUES)
+  return readValues(values)
+    .list.slice(0, MAX_VALUES)
     .map((value) => ({
       name: `${sweep} = ${value}`,
-      recipe: JSON.stringify(
+      recipe: recipeJson(
         withValue(
           withValidation(recipe, subject),
           sweep,
@@ -64,10 +68,11 @@ export function sweepRuns({ recipe: text, sweep, values }, subject = MNIST) {
 /** @param {LessonState} state */
 export function sweepForm(state) {
   const { recipe, sweep, values } = state.settings;
-  const excess = split(values).length > MAX_VALUES ? ` Only the first ${MAX_VALUES} values are run.` : '';
+  const { list, doubt } = readValues(values);
+  const excess = list.length > MAX_VALUES ? ` Only the first ${MAX_VALUES} values are run.` : '';
   const isIdle = sweep && sweepRuns(state.settings).length === 0;
   const problem =
-    split(values).length > 0 ? `This recipe has no ${sweep}. Choose another setting` : 'Give some values';
+    doubt ?? (list.length > 0 ? `This recipe has no ${sweep}. Choose another setting` : 'Give some values');
   return html`<details .open=${Boolean(sweep)}>
     <summary>Sweep one setting<span>${sweep || 'off'}</span></summary>
     <label class="field">Setting
@@ -84,29 +89,21 @@ export function sweepForm(state) {
   </details>`;
 }
 
-/** @param {Run} run */
-const validation = (run) => run.progress?.result?.validation;
-
-/** @param {Run[]} runs */
-function verdict(runs) {
-  if (!runs.every((run) => run.isOver))
-    return 'Test errors are not shown, so that they cannot sway the choice.';
-  const ranked = runs
-    .flatMap((run) => {
-      const score = run.state === 'done' && validation(run);
-      return score ? [{ name: run.name, score }] : [];
-    })
-    .sort((a, b) => a.score.error - b.score.error);
-  const [best, second] = ranked;
+/** @param {Run[]} runs all over */
+async function verdict(runs) {
+  const finished = runs.filter((run) => run.state === 'done');
+  if (finished.length === 0) return 'No run finished, so none is best.';
+  const outcomes = await Promise.all(finished.map((run) => outcomeOf(run, 'validation')));
+  const [best, ...others] = ranked(
+    finished.flatMap(({ name }, index) => (outcomes[index] ? [{ name, ...outcomes[index] }] : [])),
+  );
   if (!best) return 'No run has a validation error. Points need data.validation to be set.';
-  const lead = second
-    ? compare(best.score, second.score, {
-        lower: '',
-        higher: '',
-        same: `, with no clear difference from ${second.name}`,
-      })
-    : '';
-  return `Best on validation: ${best.name}${lead}.`;
+  if (!best.score.trivial?.is_beaten)
+    return `${trivialText(best.score)}. No run is clearly better, so none is best.`;
+  const orders = await Promise.all(others.map((other) => compute('compare', best, other)));
+  const ties = others.filter((_, index) => orders[index] === 'same').map(({ name }) => name);
+  const lead = ties.length > 0 ? `, with no clear difference from ${listed(ties)}` : '';
+  return `Best on validation: ${best.name}${lead}. ${trivialText(best.score)}.`;
 }
 
 /** @param {LessonState} state */
@@ -114,12 +111,15 @@ export function sweepCards(state) {
   const specs = state.specs(state.made);
   const rows = state.runs.map((run, index) => [
     html`${swatch(seriesColor(index))}${run.name}`,
-    run.failure ? 'stopped' : scoreText(validation(run)),
+    run.failure ? 'stopped' : datedScore(run, 'validation'),
     quietButton('Use', () => state.set({ recipe: specs[index].recipe, sweep: '', values: '' })),
   ]);
+  const { experiment } = state;
+  const reached =
+    experiment.isOver && !experiment.canRetry && answerFor(experiment, () => verdict(experiment.runs));
   return [
     card('The sweep', table(['Run', 'Validation error', 'Recipe'], rows), {
-      caption: html`<span data-testid="sweep-verdict">${verdict(state.runs)}</span>`,
+      caption: html`<span data-testid="sweep-verdict">${reached || 'Test errors are not shown, so that they cannot sway the choice.'}</span>`,
     }),
     errorCard(state.runs, { title: 'Validation error', parts: ['validation'] }),
   ];

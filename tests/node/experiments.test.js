@@ -1,0 +1,224 @@
+// The lessons' experiments, run without the page: are they fair, and is what they conclude true?
+import assert from 'node:assert/strict';
+import { readdirSync } from 'node:fs';
+import { test } from 'node:test';
+import { engine, readDataset } from '../../node/engine.js';
+import { MNIST, subjectOf } from '../../www/engine/fingerprint.js';
+import { valueAt } from '../../www/engine/recipes.js';
+import { conclusionOf } from '../../www/lessons/experiments/conclusion.js';
+import { specsOf } from '../../www/lessons/experiments/experiment.js';
+import rates from '../../www/results/rates.json' with { type: 'json' };
+
+const designs = {};
+for (const file of readdirSync(new URL('../../www/lessons/experiments/', import.meta.url))) {
+  const { default: design } = await import(`../../www/lessons/experiments/${file}`);
+  if (design) designs[file.replace('.js', '')] = design;
+}
+const [digits, testDigits] = await Promise.all([readDataset(['train-0']), readDataset(['test'])]);
+
+const settingsOf = ({ controls }, changes) => ({
+  ...Object.fromEntries(Object.entries(controls).map(([name, { initial }]) => [name, initial])),
+  seed: 1,
+  size: 1,
+  ...changes,
+});
+
+/** Every control at its first option, and then every control at its last. */
+const ends = ({ controls }) =>
+  [0, -1].map((end) =>
+    Object.fromEntries(
+      Object.entries(controls).flatMap(([name, { kind, options }]) =>
+        options
+          ? [
+              [
+                name,
+                kind === 'several'
+                  ? options.slice(end, end ? undefined : 2).map(([value]) => value)
+                  : options.at(end)[0],
+              ],
+            ]
+          : [],
+      ),
+    ),
+  );
+
+/** `count` images of this `side`, each from `draw(index) → [label, pixelAt(x, y)]`, with x and y from 0 to 1. */
+function ownData(count, side, draw) {
+  const rows = Array.from({ length: count }, (_, index) => {
+    const [label, pixelAt] = draw(index);
+    return [
+      label,
+      ...Array.from({ length: side ** 2 }, (_, at) =>
+        pixelAt(((at % side) + 0.5) / side, (Math.floor(at / side) + 0.5) / side),
+      ),
+    ];
+  });
+  const importer = new engine.Importer();
+  importer.add('images.csv', new TextEncoder().encode(rows.join('\n')));
+  return importer.read({ label: 'first' });
+}
+
+function digit(index) {
+  const { label, tiles } = digits.example(index);
+  return [label, (x, y) => tiles.pixels[28 * Math.floor(28 * y) + Math.floor(28 * x)]];
+}
+
+let state = 1;
+function random(below) {
+  state = (state * 48_271) % 2_147_483_647;
+  return state % below;
+}
+
+function finish({ name, recipe }, own) {
+  const fitted = own ? own.fit(recipe) : recipe;
+  const run = new engine.Run(fitted, own?.train() ?? digits);
+  run.supplyTest(testDigits);
+  while (run.advance(1000));
+  const [outline, { progress, training_examples }] = [engine.outline(fitted), run.report()];
+  assert.equal(progress.state, 'done', `${name}: ${progress.failure}`);
+  const ask = async (method, ...args) => (method in run ? run : run.model())[method](...args);
+  const facts = { progress, trainingExamples: training_examples };
+  return { name, outline, recipe: JSON.parse(outline.recipe), ask, ...facts };
+}
+
+async function carryOut(lesson, changes, own) {
+  const [design, data] = [designs[lesson], subjectOf(own?.summary().fingerprint)];
+  const made = settingsOf(design, changes);
+  const runs = specsOf(design, made, data).map((spec) =>
+    finish(spec, spec.recipe.includes('"points"') ? undefined : own),
+  );
+  const conclude = (order) => conclusionOf(design, { runs, made, data }, order);
+  const { finding, caveats } = await conclude(engine.compare);
+  assert.doesNotMatch(
+    finding + caveats,
+    /NaN|undefined|Infinity|–(?!\d)|\d{4}%|\[object/,
+    `${lesson}: ${finding} ${caveats}`,
+  );
+  return { finding, caveats, runs, conclude };
+}
+
+function differences(a, b, path = '') {
+  if (!(a instanceof Object && b instanceof Object))
+    return a === b ? [] : [path.slice(1).replace(/\.\d+/, '')];
+  return [
+    ...new Set(Object.keys({ ...a, ...b }).flatMap((key) => differences(a[key], b[key], `${path}.${key}`))),
+  ];
+}
+
+test('arms that are compared differ in the one thing, as the engine fills them in', () => {
+  for (const [lesson, changes, a, b, thing] of [
+    ['sparsity', {}, 'No penalty', 'KL penalty', 'layers.sparsity'],
+    ['sparsity', {}, 'All kept', 'k-sparse', 'layers.top_k'],
+    ['filters', {}, '0% corruption', '20% corruption', 'layers.corruption.level'],
+    ['depth', {}, 'Usual weights', 'Small weights', 'init.scale'],
+    ['depth', {}, 'Usual weights', 'Large weights', 'init.scale'],
+    ['depth', {}, 'Usual weights', 'ReLU', 'layers.activation'],
+    ['depth', {}, 'Usual weights', 'Pre-trained', 'pretrain'],
+    ['table', { run: 'fast' }, 'Modern stack', 'Without pre-training', 'pretrain'],
+  ]) {
+    const specs = specsOf(designs[lesson], settingsOf(designs[lesson], changes), MNIST);
+    const pair = [a, b].map((arm) =>
+      JSON.parse(engine.outline(specs.find(({ name }) => name === arm).recipe).recipe),
+    );
+    // Without pre-training, the fields of the autoencoders are idle.
+    const idle = pair.every(({ pretrain }) => pretrain) ? /^$/ : /^layers\.(decoder|loss|tied|rate)$/;
+    assert.deepEqual(
+      differences(...pair).filter((path) => !idle.test(path)),
+      [thing],
+      `${a} against ${b}`,
+    );
+  }
+});
+
+test('every arm that claims to be tuned runs with its tuned values', () => {
+  let count = 0;
+  for (const design of Object.values(designs)) {
+    for (const settings of ends(design).map((changes) => settingsOf(design, changes))) {
+      const specs = specsOf(design, settings, MNIST);
+      for (const [index, { tuned }] of design.runs(settings, MNIST).entries()) {
+        for (const field of tuned?.fields ?? []) {
+          assert.equal(valueAt(JSON.parse(specs[index].recipe), field), rates[tuned.key][field]);
+          count++;
+        }
+      }
+    }
+  }
+  assert.ok(count > 30);
+});
+
+const ON_IMAGES = Object.keys(designs).filter((name) => !['field', 'table'].includes(name));
+
+test('on 40 images, at both ends of every control, a conclusion says how little it rests on', async () => {
+  const own = ownData(40, 8, digit);
+  for (const lesson of ON_IMAGES) {
+    for (const changes of ends(designs[lesson])) {
+      const { caveats } = await carryOut(lesson, { ...changes, size: 0.02 }, own);
+      assert.match(caveats, /^Always .* only \d test examples.* smaller version/, lesson);
+    }
+  }
+});
+
+test('on random labels, mostly of one class, no classifier is said to have learnt', async () => {
+  const own = ownData(600, 8, (index) => [random(20) ? 0 : 1 + random(2), digit(index)[1]]);
+  for (const lesson of ON_IMAGES.filter((name) => designs[name].declines)) {
+    const { finding } = await carryOut(lesson, { size: lesson === 'pretraining' ? 0.02 : 0.2 }, own);
+    assert.match(finding, /not clearly better than guessing|^No run did clearly better/, lesson);
+    assert.doesNotMatch(finding, /It learnt|clear gain|did better than/, lesson);
+  }
+});
+
+test('on large images the linear autoencoder is not said to beat PCA', async () => {
+  const { finding, runs } = await carryOut('bottleneck', { size: 0.03 }, ownData(200, 40, digit));
+  const [pca, linear] = runs.map(({ progress }) => progress.result.test.error);
+  assert.ok(pca < linear, finding);
+  assert.doesNotMatch(finding, /linear autoencoder was \d+% better/);
+});
+
+test('a code is no longer than its image, and a lossless PCA is put in plain words', async () => {
+  const noise = ownData(300, 2, () => [random(2), () => random(2) * random(256)]);
+  for (const [own, codes, pixels] of [
+    [noise, 30, 4],
+    [ownData(300, 8, digit), 60, 60],
+  ]) {
+    const { finding, runs } = await carryOut('bottleneck', { codes, size: 0.1 }, own);
+    assert.equal(runs[0].recipe.layers[0].units, pixels);
+    assert.match(finding, new RegExp(`^With ${pixels} codes PCA lost next to nothing`));
+  }
+});
+
+test('the denoising sweep names the level with the lowest error on the test damage', async () => {
+  const { finding, runs } = await carryOut(
+    'filters',
+    { levels: [0, 20, 70], size: 0.3 },
+    ownData(2000, 8, digit),
+  );
+  const errors = runs.map(({ progress }) => progress.result.corrupted.error);
+  const best = errors.indexOf(Math.min(...errors));
+  assert.equal(best, 1);
+  assert.match(finding, /^Of 3 levels, 20% corruption restored the test damage best/);
+});
+
+test('each comparison can come out either way, or tie', async () => {
+  const own = ownData(1000, 8, digit);
+  for (const lesson of ['bottleneck', 'sparsity', 'filters', 'depth', 'stack']) {
+    const { conclude } = await carryOut(lesson, { size: 0.2, codes: 5, depth: 2 }, own);
+    const findings = await Promise.all(
+      ['lower', 'same', 'higher'].map(async (order) => (await conclude(() => order)).finding),
+    );
+    assert.equal(new Set(findings).size, 3, findings.join('\n'));
+  }
+});
+
+test('the field agrees with the theory under small noise, and is said not to under a large penalty', async () => {
+  assert.match((await carryOut('field', { size: 0.5, points: '' })).finding, /as the theory says/);
+  const { finding } = await carryOut('field', { method: 'jacobian', sigma: 0.6, size: 0.3 });
+  assert.match(finding, /does not follow it between the points/);
+  assert.match((await carryOut('field', { sigma: 0.05, size: 0.05, points: '0.0' })).finding, /^At σ = 0.05/);
+});
+
+test('Table 5.1 calls the full-size result a tie', async () => {
+  assert.match(
+    (await carryOut('table', { size: 0.01 })).finding,
+    /At full size, precomputed, .* tied with its control/,
+  );
+});

@@ -1,0 +1,33 @@
+// Recipes as JavaScript values: reaching a field by its path, and writing the whole as text.
+
+const STAGES = ['pretrain', 'head', 'finetune'];
+
+/**
+ * JSON would write NaN and ±Infinity as null, which means a default. As text, the engine refuses them by name.
+ * @param {unknown} recipe @param {number} [indent]
+ */
+export const recipeJson = (recipe, indent) =>
+  JSON.stringify(
+    recipe,
+    (_, value) => (typeof value === 'number' && !Number.isFinite(value) ? `${value}` : value),
+    indent,
+  );
+
+/** @param {any} recipe @param {string} path such as `layers.0.units` @returns {any} */
+export const valueAt = (recipe, path) => path.split('.').reduce((part, key) => part?.[key], recipe);
+
+/**
+ * A copy with one field set. Undefined removes it, and with it any option that is left empty.
+ * @param {any} part @param {string} path @param {unknown} value @returns {any}
+ */
+export function withValue(part, path, value) {
+  const [key, ...rest] = path.split('.');
+  const copy = Array.isArray(part) ? [...part] : { ...part };
+  const inner = rest.length > 0 ? withValue(copy[key], rest.join('.'), value) : value;
+  const isEmptied =
+    rest.length > 0 && Object.keys(inner).length === 0 && !STAGES.includes(key) && !Array.isArray(copy);
+  if (inner !== undefined && !isEmptied) copy[key] = inner;
+  else if (Array.isArray(copy)) copy.splice(Number(key), 1);
+  else delete copy[key];
+  return copy;
+}
