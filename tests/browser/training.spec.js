@@ -116,7 +116,7 @@ test('a run that diverges stops, says why and shows no NaN', async ({ page }) =>
     }),
   );
   await train(page, 'failed');
-  await expect(page.getByTestId('failure')).toContainText(/diverged.*last good weights.*pretrain\.rate/);
+  await expect(page.getByTestId('failure')).toContainText(/diverged.*kept.*pretrain\.rate/);
   await expect(page.locator('main')).not.toContainText(/NaN|Infinity/);
   const [tile] = await tilesOf(page.getByTestId('filters'));
   expect(new Set(tile).size).toBeGreaterThan(100);
