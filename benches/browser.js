@@ -7,7 +7,7 @@ import http from 'selenium-webdriver/http/index.js';
 import { findFreePort } from 'selenium-webdriver/net/portprober.js';
 import remote from 'selenium-webdriver/remote/index.js';
 import { build } from 'vite';
-import { serve } from '../node/serve.js';
+import { serve } from '../js/cli/serve.js';
 import { firefox, webkit } from '../scripts/browsers.js';
 import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';

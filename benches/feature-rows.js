@@ -1,7 +1,7 @@
 // What `npm run bench:features` times: the work that the peers have no match for.
 
-/** @import { Engine } from '../www/engine/load.js' */
-/** @import { Dataset, Layer, Model, Recipe, Run, Training } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { Engine } from '../js/engine/load.js' */
+/** @import { Dataset, Layer, Model, Recipe, Run, Training } from '../js/engine/wasm/simd/sdae.js' */
 /**
  * @typedef {object} Kit
  * @property {Engine} engine

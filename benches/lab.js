@@ -1,11 +1,11 @@
 // The built page as a contestant: the Lab trains a job, with its pictures on screen and its checkpoints on.
-import { serve } from '../node/serve.js';
+import { serve } from '../js/cli/serve.js';
 import { fromRoot } from '../scripts/shell.js';
 import { settle } from './cpu.js';
 import { recipeOf } from './jobs.js';
 
 /** @import { Browser, Page } from '@playwright/test' */
-/** @import { RunReport } from '../www/engine/worker.js' */
+/** @import { RunReport } from '../www/runs/worker.js' */
 
 /** Tall enough for every picture at once. */
 const VIEWPORT = { width: 1440, height: 2000 };

@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { availableParallelism, cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { loadModel, train } from '../api/index.js';
+import { loadModel, train } from '../js/api/index.js';
 import { fail, fromRoot, main } from '../scripts/shell.js';
 
 const ROUNDS = 3;
@@ -46,7 +46,7 @@ const csv = (count) =>
       .join('\n'),
   );
 
-/** @param {number} count @returns {import('../api/index.js').Drawing[]} */
+/** @param {number} count @returns {import('../js/api/index.js').Drawing[]} */
 function drawings(count) {
   const all = JSON.parse(readFileSync(fromRoot('tests/fixtures/drawings.json'), 'utf8'));
   return Array.from({ length: count }, (_, index) => all[index % all.length].strokes);

@@ -1,6 +1,6 @@
 #!/usr/bin/env node
-import { runCommand } from '../node/cli.js';
-import { printable } from '../node/data-flags.js';
+import { runCommand } from '../js/cli/cli.js';
+import { printable } from '../js/cli/data-flags.js';
 
 try {
   await runCommand(process.argv.slice(2));

@@ -2,13 +2,13 @@
 // Usage: node scripts/measure-strokes.js UNIPEN_FILE [--model FILE | --preset NAME [--seed N]] [--writers 16-30]
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Reader } from '../api/reader.js';
-import { engine } from '../node/engine.js';
-import { readPreset } from '../node/presets.js';
-import { train } from '../node/train.js';
+import { Reader } from '../js/api/reader.js';
+import { engine } from './engine.js';
+import { readPreset } from '../js/api/node/presets.js';
+import { train } from '../js/cli/train.js';
 import { fail, fromRoot, isEntry, main } from './shell.js';
 
-/** @import { Drawing } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { Drawing } from '../js/engine/wasm/simd/sdae.js' */
 /** @typedef {{ label: number, writer: number, strokes: Drawing }} Sample */
 
 /** The digits of a UNIPEN file, with y turned to point down. @param {string} text @returns {Sample[]} */

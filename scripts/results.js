@@ -1,8 +1,8 @@
 // Runs a preset on several seeds and files what happened.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { readPreset } from '../node/presets.js';
-import { summarise, train } from '../node/train.js';
+import { readPreset } from '../js/api/node/presets.js';
+import { summarise, train } from '../js/cli/train.js';
 import { resultsTable } from './results-table.js';
 import { fail, fromRoot } from './shell.js';
 

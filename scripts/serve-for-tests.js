@@ -1,4 +1,4 @@
-import { serve } from '../node/serve.js';
+import { serve } from '../js/cli/serve.js';
 import { fromRoot } from './shell.js';
 
 /** Playwright's global set-up: serves dist/ on a free port. Its workers read the address from the environment. */

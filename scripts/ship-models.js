@@ -1,8 +1,8 @@
 // Trains the models that the page ships, into www/models/, and the filters that the landing view opens on.
 // Usage: node scripts/ship-models.js [reader] [plain] [denoiser]
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { readPreset } from '../node/presets.js';
-import { summarise, train } from '../node/train.js';
+import { readPreset } from '../js/api/node/presets.js';
+import { summarise, train } from '../js/cli/train.js';
 import { varyTop } from '../www/lessons/experiments/vary.js';
 import { fail, fromRoot, main } from './shell.js';
 

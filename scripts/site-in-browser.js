@@ -1,5 +1,5 @@
 import { chromium } from '@playwright/test';
-import { serve } from '../node/serve.js';
+import { serve } from '../js/cli/serve.js';
 import { CHROMIUM_ARGS, findChromium } from './browsers.js';
 
 /**

@@ -5,7 +5,7 @@ import { fromRoot, main } from './shell.js';
 await main(async () => {
   buildSite();
   // Imported late, because its packages may only just have been installed.
-  const { serve } = await import('../node/serve.js');
+  const { serve } = await import('../js/cli/serve.js');
   const { url } = await serve({ root: fromRoot('dist') });
   console.log(`Autoencoder Lab is at ${url} (Ctrl+C stops it)`);
 });

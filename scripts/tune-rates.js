@@ -1,13 +1,13 @@
 // Chooses the rates of the lessons' arms on validation digits, into www/results/rates.json.
 // Usage: node scripts/tune-rates.js [lesson ...]
 import { readFileSync, writeFileSync } from 'node:fs';
-import { train } from '../node/train.js';
-import { MNIST } from '../www/engine/fingerprint.js';
-import { valueAt, withValue } from '../www/engine/recipes.js';
+import { train } from '../js/cli/train.js';
+import { MNIST } from '../js/engine/fingerprint.js';
+import { valueAt, withValue } from '../js/engine/recipes.js';
 import { vary } from '../www/lessons/experiments/vary.js';
 import { fromRoot } from './shell.js';
 
-/** @import { Model, Recipe } from '../www/engine/wasm/simd/sdae.js' */
+/** @import { Model, Recipe } from '../js/engine/wasm/simd/sdae.js' */
 /** @import { Design, Settings } from '../www/lessons/experiments/experiment.js' */
 
 const FILE = fromRoot('www/results/rates.json');

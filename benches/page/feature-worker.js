@@ -1,7 +1,7 @@
 // One feature at one size. Wasm memory never shrinks, so in a worker of its own its size is that feature's peak.
 import { expose } from 'comlink';
-import { loadEngine } from '../../www/engine/load.js';
-import { startHelper } from '../../www/engine/start-helper.js';
+import { loadEngine } from '../../js/engine/load.js';
+import { startHelper } from '../../js/engine/start-helper.js';
 import { FEATURES } from '../feature-rows.js';
 import { IMAGES } from '../jobs.js';
 import { read, readShard } from './files.js';
@@ -33,7 +33,7 @@ const api = {
     const train = dataset(FEATURES[id].grows === 'data' && scale > 1 ? 6 : 1);
     const test = dataset(1, shards.test);
     const bytes = await api.bytes();
-    /** @param {import('../../www/engine/wasm/simd/sdae.js').Recipe} recipe */
+    /** @param {import('../../js/engine/wasm/simd/sdae.js').Recipe} recipe */
     function newRun(recipe) {
       const run = new engine.Run(JSON.stringify(recipe), train);
       run.supplyTest(test);

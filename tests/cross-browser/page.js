@@ -5,7 +5,7 @@ import { By, Capabilities, until, WebDriver } from 'selenium-webdriver';
 import http from 'selenium-webdriver/http/index.js';
 import { findFreePort } from 'selenium-webdriver/net/portprober.js';
 import remote from 'selenium-webdriver/remote/index.js';
-import { serve } from '../../node/serve.js';
+import { serve } from '../../js/cli/serve.js';
 import { chromium, firefox, webkit } from '../../scripts/browsers.js';
 import { fromRoot } from '../../scripts/shell.js';
 import { StaticHost } from '../../scripts/static-host.js';

@@ -3,8 +3,8 @@ import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
 import { address, ROUTES, readAddress } from '../../www/app/routes.js';
-import { readSettings, writeSettings } from '../../www/app/settings.js';
-import { fingerprintIn, pointedAt, subjectOf, unpointed } from '../../www/engine/fingerprint.js';
+import { readSettings, writeSettings } from '../../www/lessons/settings.js';
+import { fingerprintIn, pointedAt, subjectOf, unpointed } from '../../js/engine/fingerprint.js';
 
 const FINGERPRINT = '28x28-10-48000-0123456789abcdef';
 const options = (...values) => values.map((value) => [value, `${value}`]);

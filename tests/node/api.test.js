@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { Diverged, loadModel, resume, Stopped, train } from '../../api/index.js';
+import { Diverged, loadModel, resume, Stopped, train } from '../../js/api/index.js';
 
 const RECIPE = {
   data: { train: 5000, classes: [7, 1, 4], divisor: 256 },

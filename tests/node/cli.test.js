@@ -4,7 +4,7 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { cli, file, folder, json, paste, read, refuses } from './command.js';
+import { cli, file, folder, json, paste, read, refuses } from '../support/command.js';
 
 const SMALL = {
   data: { train: 3000 },

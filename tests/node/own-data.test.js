@@ -2,9 +2,9 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
-import { loadModel, resume, train } from '../../api/index.js';
-import { engine } from '../../node/engine.js';
-import { cli, file, interrupt, json, paste, read, refuses } from './command.js';
+import { loadModel, resume, train } from '../../js/api/index.js';
+import { engine } from '../../scripts/engine.js';
+import { cli, file, interrupt, json, paste, read, refuses } from '../support/command.js';
 
 const shard = (name) => readFileSync(new URL(`../../www/data/${name}.idx.gz`, import.meta.url));
 const [pixels, labels] = [

@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { loadModel } from '../../api/index.js';
-import { engine, readDataset } from '../../node/engine.js';
-import { readPreset } from '../../node/presets.js';
-import { train } from '../../node/train.js';
+import { loadModel } from '../../js/api/index.js';
+import { engine, readDataset } from '../../scripts/engine.js';
+import { readPreset } from '../../js/api/node/presets.js';
+import { train } from '../../js/cli/train.js';
 
 const modelFile = (name) => readFileSync(new URL(`../../www/models/${name}.safetensors`, import.meta.url));
 const load = (name) => engine.Model.load(modelFile(name));

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { engine } from '../../node/engine.js';
-import { presetNames, readPreset } from '../../node/presets.js';
+import { engine } from '../../scripts/engine.js';
+import { presetNames, readPreset } from '../../js/api/node/presets.js';
 import { resultsTable } from '../../scripts/results-table.js';
-import { withValue } from '../../www/engine/recipes.js';
-import { DATA, LAYER, OTHERS, STAGES, under } from '../../www/lessons/lab/fields.js';
-import { readValues } from '../../www/lessons/lab/values.js';
+import { withValue } from '../../js/engine/recipes.js';
+import { DATA, LAYER, OTHERS, STAGES, under } from '../../www/views/lab/fields.js';
+import { readValues } from '../../www/views/lab/values.js';
 
 const text = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const filled = (recipe) => JSON.parse(engine.outline(recipe).recipe);

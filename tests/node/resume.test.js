@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
-import { file, interrupt, json, paste, read, refuses } from './command.js';
+import { file, interrupt, json, paste, read, refuses } from '../support/command.js';
 
 const RECIPE = file('run.json', {
   data: { train: 10_000 },

@@ -4,8 +4,8 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { after, test } from 'node:test';
 import { gzipSync } from 'node:zlib';
-import { serveOptions } from '../../node/cli.js';
-import { announcement, serve } from '../../node/serve.js';
+import { serveOptions } from '../../js/cli/cli.js';
+import { announcement, serve } from '../../js/cli/serve.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'sdae-serve-'));
 const root = join(folder, 'site');

@@ -1,11 +1,11 @@
 // Says which data a view is on, when that may not be MNIST, and offers the way back.
 import { html, nothing } from 'lit/html.js';
-import { describeData } from '../engine/fingerprint.js';
-import { listOwnData, ownData } from '../engine/own-data.js';
+import { describeData } from '../../js/engine/fingerprint.js';
+import { listOwnData, ownData } from '../runs/own-data.js';
 import { quietButton } from '../widgets/inputs.js';
 import { address } from './routes.js';
 
-/** @import { LessonState } from './lesson.js' */
+/** @import { LessonState } from '../lessons/state.js' */
 
 let isListing = false;
 

@@ -1,7 +1,7 @@
 // The frame that every lesson is drawn in.
 import { html, nothing } from 'lit/html.js';
-import { answerFor } from '../engine/answers.js';
-import { compute } from '../engine/pool.js';
+import { answerFor } from '../runs/answers.js';
+import { compute } from '../runs/pool.js';
 import { conclusionOf } from '../lessons/experiments/conclusion.js';
 import { showDialog } from '../widgets/dialog.js';
 import { duration } from '../widgets/format.js';
@@ -12,7 +12,7 @@ import { shareButtons } from '../widgets/share.js';
 import { dataBar } from './data-bar.js';
 import { address, LESSONS, ROUTES } from './routes.js';
 
-/** @import { LessonState } from './lesson.js' */
+/** @import { LessonState } from '../lessons/state.js' */
 /** @import { Route } from './routes.js' */
 
 /** A lesson that would take longer than this offers a run of about `SHORT_SECONDS`. */

@@ -2,14 +2,14 @@
 import { keyed } from 'lit/directives/keyed.js';
 import { html, nothing, render } from 'lit/html.js';
 import { simd } from 'wasm-feature-detect';
-import { changed, onChange } from '../engine/changes.js';
-import '../engine/cores.js';
-import { MissingDataError } from '../engine/own-data.js';
+import { changed, onChange } from '../runs/changes.js';
+import '../runs/cores.js';
+import { MissingDataError } from '../runs/own-data.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
-import { LessonState, saveRuns, visited } from './lesson.js';
+import { LessonState, saveRuns, visited } from '../lessons/state.js';
 import { address, LESSONS, ROUTES, readAddress } from './routes.js';
-import { readSettings } from './settings.js';
+import { readSettings } from '../lessons/settings.js';
 
 /** @import { Route } from './routes.js' */
 

@@ -1,6 +1,6 @@
 // The course, in order, and how an address names a view.
 
-/** @import { Lesson } from './lesson.js' */
+/** @import { Lesson } from '../lessons/state.js' */
 /** @typedef {{ id: string, title: string, load: () => Promise<{ default: Lesson }> }} Route */
 
 /** @type {Route[]} */
@@ -21,8 +21,8 @@ export const LESSONS = [
 /** @type {Route[]} */
 export const ROUTES = [
   ...LESSONS,
-  { id: 'lab', title: 'Lab', load: () => import('../lessons/lab.js') },
-  { id: 'data', title: 'Your data', load: () => import('../lessons/data.js') },
+  { id: 'lab', title: 'Lab', load: () => import('../views/lab.js') },
+  { id: 'data', title: 'Your data', load: () => import('../views/data.js') },
 ];
 
 /** The view that the address names, if there is one, and its settings. */

@@ -8,9 +8,9 @@ import { measuredAt, standing } from '../widgets/scores.js';
 import { oneTile } from '../widgets/tiles.js';
 import design, { TINY } from './experiments/backprop.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
-/** @import { Run } from '../engine/run.js' */
-/** @import { Trace } from '../engine/wasm/simd/sdae.js' */
+/** @import { Lesson } from './state.js' */
+/** @import { Run } from '../runs/run.js' */
+/** @import { Trace } from '../../js/engine/wasm/simd/sdae.js' */
 
 const UNITS = [...Array(TINY.layers?.[0].units).keys()].map((unit) => `h${unit + 1}`);
 const [POSITIVE, NEGATIVE] = [seriesColor(0), seriesColor(1)];

@@ -9,8 +9,8 @@ import { oneTile, strips } from '../widgets/tiles.js';
 import design, { codesOf } from './experiments/bottleneck.js';
 import { allTests, anItem } from './wording.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
-/** @import { Run } from '../engine/run.js' */
+/** @import { Lesson, LessonState } from './state.js' */
+/** @import { Run } from '../runs/run.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 const MAPPED_DIGITS = 700;

@@ -6,7 +6,7 @@ import { chartCard } from '../widgets/plot.js';
 import { datedScore } from '../widgets/scores.js';
 import design from './experiments/depth.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
+/** @import { Lesson } from './state.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 /** @type {Lesson} */

@@ -13,8 +13,8 @@ import { currentTuning, keepTuned } from './draw/tuning.js';
 import { damageCard, insideCard, NOTHING_ERASED } from './draw/why-cards.js';
 import { preset } from './presets.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
-/** @import { Drawing, Reading } from '../engine/wasm/simd/sdae.js' */
+/** @import { Lesson, LessonState } from './state.js' */
+/** @import { Drawing, Reading } from '../../js/engine/wasm/simd/sdae.js' */
 
 /** @param {LessonState} state */
 const chosenReader = ({ settings }) =>

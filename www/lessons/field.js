@@ -5,7 +5,7 @@ import { evenly, grid, squareAxes } from '../widgets/plane.js';
 import { chartCard } from '../widgets/plot.js';
 import design, { MAX_POINTS, PEAKS, RING, readPoints, writePoints } from './experiments/field.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
+/** @import { Lesson, LessonState } from './state.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 const EDGE = 1.5;

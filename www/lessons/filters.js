@@ -1,6 +1,6 @@
 import { html } from 'lit/html.js';
-import { changed } from '../engine/changes.js';
-import { download } from '../engine/downloads.js';
+import { changed } from '../runs/changes.js';
+import { download } from '../runs/downloads.js';
 import { lossCard } from '../widgets/curves.js';
 import { liveFilters, scalingChoice, WEIGHT_KEY } from '../widgets/filters.js';
 import { fixed, trivialText } from '../widgets/format.js';
@@ -12,8 +12,8 @@ import { filterGrid } from '../widgets/tiles.js';
 import design, { SWEEP, TEST_LEVEL } from './experiments/filters.js';
 import { allTests, upTo } from './wording.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
-/** @import { Tiles } from '../engine/wasm/simd/sdae.js' */
+/** @import { Lesson, LessonState } from './state.js' */
+/** @import { Tiles } from '../../js/engine/wasm/simd/sdae.js' */
 
 /** @type {Record<string, string>} */
 const FINISHED = import.meta.glob('../results/filters-*.bin', {

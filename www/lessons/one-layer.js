@@ -9,8 +9,8 @@ import { measuredAt, scoreFigures } from '../widgets/scores.js';
 import { captionedTiles, filterGrid } from '../widgets/tiles.js';
 import design, { pointsRight, XOR } from './experiments/one-layer.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
-/** @import { Run } from '../engine/run.js' */
+/** @import { Lesson } from './state.js' */
+/** @import { Run } from '../runs/run.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 const MAX_TEMPLATES = 30;

@@ -1,6 +1,6 @@
 // The committed recipes.
 
-/** @import { Recipe } from '../engine/wasm/simd/sdae.js' */
+/** @import { Recipe } from '../../js/engine/wasm/simd/sdae.js' */
 
 /** @type {Record<string, Recipe>} */
 const FILES = import.meta.glob('../presets/*.json', { import: 'default', eager: true });

@@ -5,7 +5,7 @@ import { chartCard } from '../widgets/plot.js';
 import design, { ARMS, byArm } from './experiments/pretraining.js';
 import { upTo } from './wording.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
+/** @import { Lesson } from './state.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 /** @template T @param {T[]} sorted @returns {T | undefined} */

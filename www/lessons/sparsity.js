@@ -5,7 +5,7 @@ import { chartCard } from '../widgets/plot.js';
 import { datedScore } from '../widgets/scores.js';
 import design from './experiments/sparsity.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
+/** @import { Lesson, LessonState } from './state.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 /** @param {LessonState} state */

@@ -10,8 +10,8 @@ import design, { headStage } from './experiments/stack.js';
 import { preset } from './presets.js';
 import { allTests, upTo } from './wording.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
-/** @import { Run } from '../engine/run.js' */
+/** @import { Lesson } from './state.js' */
+/** @import { Run } from '../runs/run.js' */
 
 /** The head's score on frozen features, once its stage is over. @param {Run} run */
 const frozenScore = ({ history, outline, progress }) =>

@@ -7,7 +7,7 @@ import { datedScore, scoreFigures } from '../widgets/scores.js';
 import { stackDiagram } from '../widgets/stack.js';
 import design, { MODELS, THESIS_BEST } from './experiments/table.js';
 
-/** @import { Lesson, LessonState } from '../app/lesson.js' */
+/** @import { Lesson, LessonState } from './state.js' */
 /** @import { Mark } from '../widgets/marks.js' */
 
 /** @param {LessonState} state */

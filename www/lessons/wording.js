@@ -1,7 +1,7 @@
 // Phrases that depend on which images a lesson is on.
 import { whole } from '../widgets/format.js';
 
-/** @import { Subject } from '../engine/fingerprint.js' */
+/** @import { Subject } from '../../js/engine/fingerprint.js' */
 
 /** @param {Subject} data */
 export const anItem = ({ item }) => (item === 'digit' ? 'a digit' : 'an image');

@@ -1,7 +1,7 @@
 // What a run's classes are called.
-import { subjectOf } from '../engine/fingerprint.js';
+import { subjectOf } from '../../js/engine/fingerprint.js';
 
-/** @import { Run } from '../engine/run.js' */
+/** @import { Run } from '../runs/run.js' */
 /**
  * @typedef {object} Class
  * @property {number} label

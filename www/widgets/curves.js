@@ -1,12 +1,12 @@
 // Charts of what runs have reported.
-import { taskOf } from '../engine/run.js';
+import { taskOf } from '../runs/run.js';
 import { significant } from './format.js';
 import { seriesColor } from './layout.js';
 import { chartCard } from './plot.js';
 
-/** @import { Run } from '../engine/run.js' */
+/** @import { Run } from '../runs/run.js' */
 /** @import { Mark } from './marks.js' */
-/** @import { Outline, Stage } from '../engine/wasm/simd/sdae.js' */
+/** @import { Outline, Stage } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {Pick<Run, 'name' | 'history' | 'outline'>} Record */
 
 /** @param {Stage} stage @param {Outline} outline */

@@ -4,8 +4,8 @@ import { whole } from './format.js';
 import { choice } from './inputs.js';
 import { filterGrid } from './tiles.js';
 
-/** @import { Run } from '../engine/run.js' */
-/** @import { Scaling } from '../engine/wasm/simd/sdae.js' */
+/** @import { Run } from '../runs/run.js' */
+/** @import { Scaling } from '../../js/engine/wasm/simd/sdae.js' */
 
 export const WEIGHT_RAMP = html`Weight: low <span class="ramp"></span> high.`;
 export const WEIGHT_KEY = html`<span>${WEIGHT_RAMP} Click to enlarge.</span>`;

@@ -1,6 +1,6 @@
 // Numbers, in words.
 
-/** @import { Score } from '../engine/wasm/simd/sdae.js' */
+/** @import { Score } from '../../js/engine/wasm/simd/sdae.js' */
 
 /** @typedef {string | number} Value */
 /** @typedef {[value: Value, label: string]} Option */

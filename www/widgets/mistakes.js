@@ -10,8 +10,8 @@ import { saveCsv } from './save.js';
 import { measuredAt } from './scores.js';
 import { captionedTiles } from './tiles.js';
 
-/** @import { Run } from '../engine/run.js' */
-/** @import { Mistakes } from '../engine/wasm/simd/sdae.js' */
+/** @import { Run } from '../runs/run.js' */
+/** @import { Mistakes } from '../../js/engine/wasm/simd/sdae.js' */
 /** @import { Class } from './classes.js' */
 
 const ROWS = 3;

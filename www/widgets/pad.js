@@ -1,7 +1,7 @@
 // A square to draw on. It reports strokes as coordinates, and its pixels are never read back.
 import { html } from 'lit/html.js';
 
-/** @import { Drawing } from '../engine/wasm/simd/sdae.js' */
+/** @import { Drawing } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {{ strokes: Drawing, hint: string, onChange: (strokes: Drawing) => void }} PadProperties */
 
 /** As a share of the side. Coordinates are shares of the side too, so a drawing outlives a resize. */

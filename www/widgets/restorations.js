@@ -1,9 +1,9 @@
 import { itemOf } from './classes.js';
 import { strips } from './tiles.js';
 
-/** @import { Restorations } from '../engine/wasm/simd/sdae.js' */
+/** @import { Restorations } from '../../js/engine/wasm/simd/sdae.js' */
 
-/** Which examples a run's pictures are of. @param {import('../engine/run.js').Run} run */
+/** Which examples a run's pictures are of. @param {import('../runs/run.js').Run} run */
 export const shownExamples = (run) => `${run.showsTest ? 'test' : 'training'} ${itemOf(run)}s`;
 
 /**

@@ -1,13 +1,13 @@
 // Train, pause, step and reset, with progress and anything that went wrong.
 import { html, nothing, svg } from 'lit/html.js';
-import { changed } from '../engine/changes.js';
-import { downloadProgress } from '../engine/downloads.js';
-import { savedRuns } from '../engine/saved-runs.js';
+import { changed } from '../runs/changes.js';
+import { downloadProgress } from '../runs/downloads.js';
+import { savedRuns } from '../runs/saved-runs.js';
 import { stageName } from './curves.js';
 import { counted, duration, fixed, whole } from './format.js';
 import { quietButton } from './inputs.js';
 
-/** @import { Experiment } from '../engine/experiment.js' */
+/** @import { Experiment } from '../runs/experiment.js' */
 /**
  * @typedef {object} Driver
  * @property {Experiment} experiment

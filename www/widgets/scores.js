@@ -3,7 +3,7 @@ import { html, nothing } from 'lit/html.js';
 import { fixed, scoreCaveats, scoreText } from './format.js';
 import { keyFigures, note } from './layout.js';
 
-/** @import { Progress } from '../engine/wasm/simd/sdae.js' */
+/** @import { Progress } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {{ progress?: Progress }} Scored */
 
 /** When the latest measurement was made, if training has gone on since. @param {Scored} run */

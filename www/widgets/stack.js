@@ -1,12 +1,12 @@
 // A stack of layers: which of them is learning, and what each has learnt.
 
 import { html } from 'lit/html.js';
-import { taskOf } from '../engine/run.js';
+import { taskOf } from '../runs/run.js';
 import { liveFilters, WEIGHT_KEY } from './filters.js';
 import { percent, whole } from './format.js';
 import { bySize, card, panels } from './layout.js';
 
-/** @import { Run } from '../engine/run.js' */
+/** @import { Run } from '../runs/run.js' */
 
 const UNIT_NAMES = { sigmoid: 'sigmoid', tanh: 'tanh', relu: 'ReLU', linear: 'linear' };
 

@@ -2,7 +2,7 @@
 import { html, nothing } from 'lit/html.js';
 import { showDialog } from './dialog.js';
 
-/** @import { Tiles } from '../engine/wasm/simd/sdae.js' */
+/** @import { Tiles } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {{ tiles?: Tiles, across: number, down: number, first?: number }} Grid */
 
 const GAP = 1;

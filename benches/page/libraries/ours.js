@@ -1,5 +1,5 @@
-import { loadEngine } from '../../../www/engine/load.js';
-import { startHelper } from '../../../www/engine/start-helper.js';
+import { loadEngine } from '../../../js/engine/load.js';
+import { startHelper } from '../../../js/engine/start-helper.js';
 import { recipeOf } from '../../jobs.js';
 import { read } from '../files.js';
 import { shard } from '../images.js';

@@ -1,7 +1,7 @@
 // The visitor's corrections, kept in the browser.
-import { changed } from '../../engine/changes.js';
+import { changed } from '../../runs/changes.js';
 
-/** @import { Drawing } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Drawing } from '../../../js/engine/wasm/simd/sdae.js' */
 /** One that `isInsisted` is applied whatever it costs. @typedef {{ id: number, label: number, strokes: Drawing, isInsisted?: boolean }} Correction */
 
 /** The name carries the format: a list of `Correction`, with coordinates from 0 to 1. */

@@ -1,11 +1,11 @@
 // The models that can read the pad.
 
-import { visited } from '../../app/lesson.js';
-import { taskOf } from '../../engine/run.js';
-import { StoredModel } from '../../engine/stored-model.js';
+import { visited } from '../state.js';
+import { taskOf } from '../../runs/run.js';
+import { StoredModel } from '../../runs/stored-model.js';
 
-/** @import { Remote } from '../../engine/remote.js' */
-/** @import { Drawing, Reading } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Remote } from '../../runs/remote.js' */
+/** @import { Drawing, Reading } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {{ key: string, name: string, model: Remote, isReady: boolean }} Reader */
 /** What is on the pad: strokes, or the pixels of a test digit. @typedef {{ strokes: Drawing } | { pixels: Uint8Array }} Specimen */
 

@@ -4,7 +4,7 @@ import { quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
 import { addCorrection, corrections, insistOn, MAX_CORRECTIONS, removeCorrections } from './corrections.js';
 
-/** @import { Drawing } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Drawing } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @import { Correction } from './corrections.js' */
 /** @import { Tuning } from './tuning.js' */
 

@@ -1,10 +1,10 @@
 // Teaches the visitor's corrections to whichever model is reading.
-import { changed } from '../../engine/changes.js';
-import { Run } from '../../engine/run.js';
+import { changed } from '../../runs/changes.js';
+import { Run } from '../../runs/run.js';
 import { corrections, MAX_CORRECTIONS } from './corrections.js';
 import { screen } from './screening.js';
 
-/** @import { Remote } from '../../engine/remote.js' */
+/** @import { Remote } from '../../runs/remote.js' */
 /** @import { Correction } from './corrections.js' */
 /** The MNIST test error before and after a run. @typedef {{ run: Run, before: number, after: number }} Trial */
 

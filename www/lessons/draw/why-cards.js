@@ -1,16 +1,16 @@
 // What happens inside the reader, and what denoising can repair.
 import { html, nothing } from 'lit/html.js';
-import { StoredModel } from '../../engine/stored-model.js';
+import { StoredModel } from '../../runs/stored-model.js';
 import { fixed, numbers } from '../../widgets/format.js';
 import { quietButton, slider } from '../../widgets/inputs.js';
 import { card, panels } from '../../widgets/layout.js';
 import { oneTile } from '../../widgets/tiles.js';
 import { SHIPPED } from './readers.js';
 
-/** @import { LessonState } from '../../app/lesson.js' */
-/** @import { Remote } from '../../engine/remote.js' */
-/** @import { Run } from '../../engine/run.js' */
-/** @import { Reading, Tiles } from '../../engine/wasm/simd/sdae.js' */
+/** @import { LessonState } from '../state.js' */
+/** @import { Remote } from '../../runs/remote.js' */
+/** @import { Run } from '../../runs/run.js' */
+/** @import { Reading, Tiles } from '../../../js/engine/wasm/simd/sdae.js' */
 
 const SIDE = 28;
 const ERASER_RADIUS = 2.5;

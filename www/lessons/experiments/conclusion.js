@@ -1,8 +1,8 @@
 // What finished runs show, with the checks that every lesson's conclusion must pass.
 import { fewExamplesText, listed, percent, scoreText, trivialText } from '../../widgets/format.js';
 
-/** @import { Subject } from '../../engine/fingerprint.js' */
-/** @import { Model, Order, Outcome, Outline, Part, Recipe, Run } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Subject } from '../../../js/engine/fingerprint.js' */
+/** @import { Model, Order, Outcome, Outline, Part, Recipe, Run } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @import { Design, Settings } from './experiment.js' */
 
 /** @typedef {Omit<Model & Run, symbol>} Views */

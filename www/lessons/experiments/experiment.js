@@ -1,11 +1,11 @@
 // What a lesson trains and what it may conclude. Nothing in this folder touches the page, so the tests and
 // scripts/tune-rates.js run the very same experiments in Node.
-import { pointedAt } from '../../engine/fingerprint.js';
-import { recipeJson, valueAt, withValue } from '../../engine/recipes.js';
+import { pointedAt } from '../../../js/engine/fingerprint.js';
+import { recipeJson, valueAt, withValue } from '../../../js/engine/recipes.js';
 import table from '../../results/rates.json' with { type: 'json' };
 
-/** @import { Subject } from '../../engine/fingerprint.js' */
-/** @import { Recipe } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Subject } from '../../../js/engine/fingerprint.js' */
+/** @import { Recipe } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @import { Option } from '../../widgets/format.js' */
 /** @import { Results } from './conclusion.js' */
 

@@ -1,7 +1,7 @@
 import { fixed, numbers } from '../../widgets/format.js';
 import { evenly } from '../../widgets/plane.js';
 
-/** @import { Recipe } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Recipe } from '../../../js/engine/wasm/simd/sdae.js' */
 
 export const PEAKS = [[-1], [0], [1]];
 export const MAX_POINTS = 200;

@@ -6,7 +6,7 @@ import { varyTop } from './vary.js';
 
 export const XOR = asRecipe(xor);
 
-/** @param {import('../../engine/wasm/simd/sdae.js').Score} score */
+/** @param {import('../../../js/engine/wasm/simd/sdae.js').Score} score */
 export const pointsRight = ({ examples, mistakes = 0 }) =>
   `${examples - mistakes} of ${examples} points right`;
 

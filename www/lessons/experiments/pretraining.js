@@ -4,7 +4,7 @@ import { ranked } from './conclusion.js';
 import { asRecipe, needsLabels } from './experiment.js';
 import { vary, withoutPretraining } from './vary.js';
 
-/** @import { Layer, Recipe } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Layer, Recipe } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @import { Result } from './conclusion.js' */
 
 const LABELS = [100, 200, 500, 1000, 2000, 5000];

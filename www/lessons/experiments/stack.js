@@ -4,7 +4,7 @@ import { scoreText, whole } from '../../widgets/format.js';
 import { BETTER, outcomeOf } from './conclusion.js';
 import { asRecipe, needsLabels } from './experiment.js';
 
-/** @import { Outline, Training } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Outline, Training } from '../../../js/engine/wasm/simd/sdae.js' */
 
 /** As many epochs as fine-tuning has, so that its gain is not merely that of training for longer. @type {Training} */
 const HEAD = { epochs: 20, batch: 50, optimizer: 'adam', rate: 0.01, schedule: 'linear' };

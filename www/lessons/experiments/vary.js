@@ -1,6 +1,6 @@
 // Small changes to a recipe.
 
-/** @import { Layer, Recipe } from '../../engine/wasm/simd/sdae.js' */
+/** @import { Layer, Recipe } from '../../../js/engine/wasm/simd/sdae.js' */
 
 /** Merges `changes` into each named part of the recipe. @param {Recipe} recipe @param {Omit<Recipe, 'seed' | 'layers'>} changes @returns {Recipe} */
 export const vary = (recipe, changes) => ({

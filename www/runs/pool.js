@@ -1,0 +1,35 @@
+// At most one worker a core, started as they are needed.
+import { Host } from './host.js';
+
+/** @import { Remote } from './remote.js' */
+/** @import { Engine } from '../../js/engine/load.js' */
+
+/** Each worker holds its own copy of the data, so a machine with many cores does not use them all. */
+const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
+
+/** @type {Host[]} */
+let hosts = [];
+
+export const liveHosts = () => hosts.filter((host) => !host.death);
+
+/**
+ * The worker with the least to do.
+ * @param {(tenant: Remote) => boolean} [competes] whether something that is idle now will soon be busy
+ */
+export function pickHost(competes) {
+  hosts = liveHosts();
+  /** @param {Host} host */
+  const load = (host) =>
+    [...host.tenants.values()].filter((tenant) => tenant.isBusy || competes?.(tenant)).length;
+  if (hosts.length < MAX_WORKERS && hosts.every(load)) hosts.push(new Host());
+  return hosts.reduce((best, host) => (load(host) < load(best) ? host : best));
+}
+
+/**
+ * Calls one of the engine's free functions.
+ * @template {'outline' | 'newSeed' | 'modelRecipe' | 'compare'} K
+ * @param {K} name
+ * @param {Parameters<Engine[K]>} args
+ * @returns {Promise<ReturnType<Engine[K]>>}
+ */
+export const compute = (name, ...args) => pickHost().call('compute', name, args);

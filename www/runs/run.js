@@ -1,0 +1,220 @@
+// The page's handle on one run in a worker.
+import { changed, progressed } from './changes.js';
+import { Keeper } from './keeper.js';
+import { Remote } from './remote.js';
+import { isFinal, savedRuns } from './saved-runs.js';
+import { TEST_SHARD, trainingShards } from '../../js/engine/shards.js';
+
+/** @import { Host } from './host.js' */
+/** @import { Keeping } from './keeper.js' */
+/** @import { RunReport, WorkerApi } from './worker.js' */
+/** @import { History, Outline, Progress, Recipe } from '../../js/engine/wasm/simd/sdae.js' */
+/** @typedef {'loading' | 'ready' | 'training' | 'paused' | 'done' | 'failed'} RunState */
+
+/** What a run's finished model does, once its recipe has been read. @param {Pick<Run, 'outline'> | undefined} run */
+export const taskOf = (run) => run?.outline?.stages.at(-1)?.task;
+
+export class Run extends Remote {
+  /** @type {Outline | undefined} */
+  outline;
+  /** With its defaults filled in. @type {Recipe | undefined} */
+  recipe;
+  /** @type {Progress | undefined} */
+  progress;
+  /** @type {History} */
+  history = { losses: [], measurements: [], gradients: [] };
+  /** How the recipe was cut down to fit the visitor's data. @type {string[]} */
+  changes = [];
+  /** How many have worked on it. */
+  threads = 1;
+  /** Whether its pictures are of test examples. Until there are any, they are of training ones. */
+  showsTest = false;
+  /** How many its last stage trains on. */
+  trainingExamples = 0;
+  /** It came back from storage, and has not moved since. */
+  isReopened = false;
+  /** @type {Keeper | undefined} */
+  keeper;
+
+  /** What the visitor last asked for, which holds even if the engine is still loading. */
+  #isWanted = false;
+  #stepsWanted = 0;
+  /** The update that it had reached in a worker that died. */
+  #replayTo = 0;
+  /** What the worker last said it was doing. */
+  #isWorking = false;
+  #source;
+  #group;
+  #file;
+  #isPatient;
+  #end = () => {};
+  /** Resolves when it has finished or diverged. @type {Promise<void>} */
+  ended = new Promise((resolve) => {
+    this.#end = resolve;
+  });
+
+  /**
+   * @param {string} name
+   * @param {Exclude<Parameters<WorkerApi['openRun']>[1], Blob>} source
+   * @param {object} group runs of one group are spread over the workers
+   * @param {{ keeping?: Keeping, file?: Blob, isPatient?: boolean }} [options] `file` is a checkpoint or a model of
+   *   this recipe. Patient runs in one worker go one after another, which takes less memory.
+   */
+  constructor(name, source, group, { keeping, file, isPatient } = {}) {
+    super();
+    this.name = name;
+    this.#source = source;
+    this.#group = group;
+    this.#file = file;
+    this.#isPatient = isPatient;
+    if (keeping && typeof source === 'string') this.keeper = new Keeper(this, source, keeping);
+  }
+
+  /** @returns {RunState} */
+  get state() {
+    if (this.failure) return 'failed';
+    if (!this.progress || !this.isOpen) return 'loading';
+    if (this.progress.state === 'done') return 'done';
+    if (this.#isWanted || this.#isWorking) return 'training';
+    return this.progress.updates > 0 ? 'paused' : 'ready';
+  }
+
+  get failure() {
+    return this.error?.message ?? this.progress?.failure;
+  }
+
+  get isOver() {
+    return this.state === 'done' || this.state === 'failed';
+  }
+
+  get isBusy() {
+    return !this.isOver && (this.#isWanted || this.#isWorking);
+  }
+
+  get hasStarted() {
+    return Boolean(this.progress?.updates) || this.progress?.state === 'done';
+  }
+
+  /** The stage that it is in. */
+  get stage() {
+    return this.outline?.stages[this.progress?.stage ?? 0];
+  }
+
+  /** The latest score on the whole test set. */
+  get score() {
+    return this.progress?.result?.test;
+  }
+
+  /** @param {Remote} other */
+  competesWith(other) {
+    return other instanceof Run && other.#group === this.#group && !other.isOver;
+  }
+
+  /** @param {Host} host */
+  async create(host) {
+    const source = this.#source;
+    const {
+      outline,
+      recipe = source,
+      changes = [],
+      set,
+    } = typeof source === 'string' ? await host.outline(source) : {};
+    this.changes = changes;
+    this.#describe(outline);
+    const found = await this.keeper?.found;
+    // Whoever has already pressed Train wants to see it train.
+    const saved = found && !(this.#isWanted && isFinal(found.run.progress)) ? found : undefined;
+    const file = this.#file ?? saved?.file;
+    const images = set ? 0 : (outline?.images ?? 1);
+    await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
+    if (this.host !== host) return;
+    const resumed = await (file && host.call('openRun', this.id, file, set))?.catch((error) => {
+      if (this.#file) throw error;
+      savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
+    });
+    const report = resumed ?? (await host.call('openRun', this.id, recipe, set));
+    if (this.host !== host) return;
+    this.takeReport(report);
+    if (resumed && saved) this.keeper?.continues(saved.run.id);
+    this.isReopened = Boolean(resumed && saved);
+    // A plain model file has no history, and only needs measuring. So does a finished run that lacks its errors.
+    const { state, updates, fraction } = report.progress;
+    this.#isWanted ||= Boolean(resumed) && state === 'measuring' && (updates === 0 || fraction === 1);
+    this.#describe(outline && !resumed ? outline : await this.ask('outline'));
+  }
+
+  /** @param {Outline | undefined} outline */
+  #describe(outline) {
+    [this.outline, this.recipe] = [outline, outline && JSON.parse(outline.recipe)];
+    changed();
+  }
+
+  opened() {
+    const steps = this.#stepsWanted + Math.max(0, this.#replayTo - (this.progress?.updates ?? 0));
+    [this.#stepsWanted, this.#replayTo] = [0, 0];
+    if (this.#isWanted) this.#steer();
+    else if (steps > 0) this.#steer(steps);
+    this.keeper?.consider();
+  }
+
+  /** A seed fixes every bit, so a run whose worker died is replayed to where it was. */
+  move() {
+    this.#isWanted ||= this.state === 'done';
+    this.#replayTo ||= this.progress?.updates ?? 0;
+    this.#isWorking = false;
+    super.move();
+  }
+
+  /** @param {RunReport} report */
+  takeReport({ progress, history, seconds, isWorking, threads, shows_test, training_examples }) {
+    const [state, stage] = [this.state, this.stage];
+    Object.assign(this, {
+      progress,
+      history,
+      seconds,
+      threads,
+      showsTest: shows_test,
+      trainingExamples: training_examples,
+    });
+    this.#isWorking = isWorking;
+    this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver} ${shows_test}`;
+    if (progress.state === 'done' || progress.state === 'failed') this.#end();
+    (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
+    this.keeper?.consider();
+  }
+
+  /** Closes it for good. */
+  discard() {
+    this.keeper?.release();
+    this.close();
+  }
+
+  train() {
+    this.#isWanted = true;
+    this.open();
+    this.#steer();
+  }
+
+  pause() {
+    const wasMoving = this.isBusy;
+    [this.#isWanted, this.#stepsWanted] = [false, 0];
+    if (wasMoving) this.#steer(0);
+  }
+
+  step() {
+    if (this.isBusy) this.pause();
+    this.open();
+    if (this.isOpen) this.#steer(1);
+    else this.#stepsWanted++;
+  }
+
+  /** @param {number} [updates] */
+  #steer(updates) {
+    changed();
+    if (!this.isOpen || this.isOver) return;
+    this.isReopened = false;
+    this.watch(this.host?.call('steer', this.id, updates, this.#isPatient));
+    // The test set is fetched only now, so that it never delays the start.
+    if (updates !== 0 && this.recipe?.data?.set === 'mnist') this.watch(this.host?.load([TEST_SHARD]));
+  }
+}

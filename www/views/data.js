@@ -1,0 +1,229 @@
+import { live } from 'lit/directives/live.js';
+import { html, nothing } from 'lit/html.js';
+import { address } from '../app/routes.js';
+import { describeData, subjectOf } from '../../js/engine/fingerprint.js';
+import { keepOwnData, listOwnData, ownData, removeOwnData } from '../runs/own-data.js';
+import { confirmFirst, showDialog } from '../widgets/dialog.js';
+import { fixed, whole } from '../widgets/format.js';
+import { choice, fieldValue, quietButton } from '../widgets/inputs.js';
+import { bySize, card, keyFigures, note } from '../widgets/layout.js';
+import { captionedTiles } from '../widgets/tiles.js';
+import { draft, dropDraft, readFiles, reread } from './data/draft.js';
+import { dropZone } from './data/drop-zone.js';
+
+/** @import { Lesson, LessonState } from '../lessons/state.js' */
+/** @import { OwnSet } from '../runs/own-data.js' */
+/** @import { Question } from '../../js/engine/wasm/simd/sdae.js' */
+/** @import { Option } from '../widgets/format.js' */
+/** @import { Draft } from './data/draft.js' */
+
+const DROP_ZONE = dropZone(readFiles);
+/** @type {Record<string, string>} */
+const OPTION_NAMES = {
+  label: 'Label column',
+  white: 'Value of white',
+  test: 'Test file',
+  rows: 'Each row is',
+};
+/** @type {Option[]} */
+const INKS = [
+  ['', 'Automatic'],
+  ['dark', 'Dark'],
+  ['light', 'Light'],
+  ['keep', 'Keep as it is'],
+];
+
+listOwnData();
+// Another tab may have stored or removed some.
+addEventListener('focus', listOwnData);
+
+/** Blank leaves it to the reader. Odd text is passed on, for the reader to refuse.
+ * @param {string} option @param {string} typed */
+function answer(option, typed) {
+  const text = typed.trim();
+  const isNumber = option === 'white' && Number.isFinite(Number(text));
+  reread({ [option]: text === '' ? undefined : isNumber ? Number(text) : text });
+}
+
+/** @param {Draft} from @param {string} option */
+const answered = ({ options }, option) => `${options[/** @type {keyof typeof options} */ (option)] ?? ''}`;
+
+/** @param {LessonState} state */
+function status({ settings }) {
+  const [state, word, detail] = draft?.reader
+    ? ['loading', 'Reading', draft.files.map(({ name }) => name).join(', ')]
+    : draft && !draft.set
+      ? ['failed', 'Not read', draft.problem ? '' : 'there is a question below']
+      : [
+          ownData.isListed ? 'ready' : 'loading',
+          draft ? 'Preview' : 'Ready',
+          draft
+            ? 'check that the pictures and labels look right'
+            : `the lessons are on ${ownData.sets.get(settings.data)?.name ?? (settings.data ? 'data that is not here' : 'MNIST')}`,
+        ];
+  return html`<div class="status" data-testid="status" data-state=${state}>
+    <p><b role="status">${word}</b><span class="detail">${detail}</span></p>
+  </div>`;
+}
+
+/** @param {Draft} from @param {Question} question */
+const questionCard = (from, { doubt, option, choices }) =>
+  html`<div class="question" data-testid="question">
+    <p>${doubt}.</p>
+    ${choice(
+      OPTION_NAMES[option],
+      choices.map((value) => [value, value]),
+      answered(from, option),
+      (value) => answer(option, value),
+    )}
+  </div>`;
+
+/** @param {Draft} from */
+const overrides = (from) =>
+  html`<div class="form"><details>
+    <summary>Read it another way</summary>
+    <div class="overrides">${Object.entries(OPTION_NAMES).map(
+      ([option, label]) =>
+        html`<label class="field">${label}<input type="text" placeholder="automatic" .value=${answered(from, option)} @change=${(/** @type {Event} */ event) => answer(option, fieldValue(event))} /></label>`,
+    )}
+    ${note('The label column is first, last, none, a name or a number. The test file is a name, or none to pool the files. A row is grey or rgba.')}</div>
+  </details></div>`;
+
+/** @param {OwnSet} set @param {unknown} actions */
+function previewCard({ name, summary }, actions) {
+  const { preview, labels, classes, side, notes, fingerprint } = summary;
+  const captions = labels.map((label) => classes[label] ?? '');
+  return card(
+    name,
+    [
+      captionedTiles('The first images', preview, captions, bySize(6, 12)),
+      keyFigures([
+        ['Training images', whole(summary.train)],
+        ['Test images', whole(summary.test)],
+        ['Size', `${side} × ${side}`],
+        ['Classes', classes.length > 0 ? `${classes.length}` : 'none'],
+      ]),
+      actions,
+      html`<h3>How it was read</h3>
+        <ul class="note notes" data-testid="data-notes">
+          ${notes.map((sentence) => html`<li>${sentence}</li>`)}
+          ${classes.length > 0 ? html`<li>The classes are ${classes.join(', ')}.</li>` : nothing}
+          <li>Its fingerprint is <code data-testid="fingerprint">${fingerprint}</code>.</li>
+        </ul>`,
+    ],
+    { isPicture: false },
+  );
+}
+
+/** Why these files are not the ones that the address asks for. @param {string} wanted @param {OwnSet} set */
+function mismatch(wanted, { summary }) {
+  if (!wanted || ownData.sets.has(wanted) || wanted === summary.fingerprint) return nothing;
+  const [asked, given] = [wanted, summary.fingerprint].map(subjectOf).map(describeData);
+  const why =
+    asked === given
+      ? 'The sizes agree, but some pixels, labels or class names differ. Was it transposed?'
+      : `That had ${asked}, and this has ${given}.`;
+  return html`<p class="notice" data-testid="mismatch">This is not the data that the link was made on. ${why} You can use it, but the results will differ.</p>`;
+}
+
+/** @param {LessonState} state @param {Draft} from */
+function draftCards(state, from) {
+  const { set, options, problem, reader } = from;
+  function use() {
+    if (!set || reader) return;
+    keepOwnData(set);
+    dropDraft();
+    state.useData(set.summary.fingerprint);
+  }
+  const actions = html`${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
+    <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
+    <button @click=${dropDraft}>Cancel</button>
+  </div>`;
+  return [
+    problem
+      ? html`<p class="notice" role="alert" data-testid="failure">Could not read the files: ${problem}.</p>`
+      : nothing,
+    from.questions.map((question) => questionCard(from, question)),
+    set ? [mismatch(state.settings.data, set), previewCard(set, actions)] : nothing,
+    overrides(from),
+  ];
+}
+
+/** @param {LessonState} state */
+function inUse({ settings: { data } }) {
+  const set = ownData.sets.get(data);
+  if (!set) {
+    return data && ownData.isListed
+      ? html`<p class="notice">The link needs ${describeData(subjectOf(data))}. Load the same files, or choose other data below.</p>`
+      : nothing;
+  }
+  const onward = html`<div class="row">
+    <a class="button" href=${address('filters')}>Learn its filters →</a>
+    <a class="button" href=${address('lab')}>Open the Lab →</a>
+  </div>`;
+  return previewCard(set, onward);
+}
+
+/** @param {LessonState} state @param {OwnSet} set */
+function confirmRemoval(state, { name, summary }) {
+  function remove() {
+    if (state.settings.data === summary.fingerprint) state.useData('');
+    removeOwnData(summary.fingerprint).catch((error) =>
+      showDialog(`Could not remove ${name}`, note(error.message)),
+    );
+  }
+  confirmFirst(
+    `Remove ${name} from this browser?`,
+    'Your files are not touched. Saved runs on it stay, and reopen once you load the files again.',
+    'Remove',
+    remove,
+  );
+}
+
+/** @param {LessonState} state */
+function setsCard(state) {
+  /** @param {string} fingerprint @param {string} name @param {unknown} [more] @param {unknown} [tool] */
+  const row = (fingerprint, name, more, tool) =>
+    html`<li>
+      <label class="pick">
+        <input type="radio" name="data" .checked=${live(state.settings.data === fingerprint)} @change=${() => state.useData(fingerprint)} />
+        <span><b>${name}</b><span class="note">${describeData(subjectOf(fingerprint))}${more}</span></span>
+      </label>
+      ${tool}
+    </li>`;
+  const own = [...ownData.sets].map(([fingerprint, set]) =>
+    row(
+      fingerprint,
+      set.name,
+      `; ${fixed(set.file.size / 1e6, 1)} MB`,
+      quietButton('Remove', () => confirmRemoval(state, set)),
+    ),
+  );
+  return card('Data in use', html`<ul class="sets">${row('', 'MNIST')}${own}</ul>`, {
+    isPicture: false,
+    caption: ownData.problem
+      ? html`<span class="warning" role="status" data-testid="storage">${ownData.problem}</span>`
+      : 'Data that you use is stored in this browser only, until you remove it.',
+  });
+}
+
+/** @type {Lesson} */
+export default {
+  question: 'Train on your own images',
+  text: [
+    'The lessons and the Lab can run on any square grey images up to 64 × 64, with up to 100 classes or no labels, and up to 200 MB of pixels.',
+    'Give IDX files, as Fashion-MNIST and EMNIST come, or a CSV with one image a row. A row of a 2 × 2 image of a cat would be “cat,0,255,128,0”. Either may be gzipped. If there is no test set, some images are held out as one.',
+    'The files are read on this device, and nothing leaves it.',
+  ],
+  controls: {},
+  runs: () => [],
+  hasOwnSeed: true,
+  placesRunBar: true,
+  choosesData: true,
+  figure: (state) => [
+    DROP_ZONE,
+    status(state),
+    draft ? draftCards(state, draft) : inUse(state),
+    setsCard(state),
+  ],
+};
