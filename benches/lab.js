@@ -5,7 +5,7 @@ import { settle } from './cpu.js';
 import { recipeOf } from './jobs.js';
 
 /** @import { Browser, Page } from '@playwright/test' */
-/** @import { RunReport } from '../www/runs/worker.js' */
+/** @import { RunReport } from '../js/engine/driven-run.js' */
 
 /** Tall enough for every picture at once. */
 const VIEWPORT = { width: 1440, height: 2000 };
@@ -21,11 +21,12 @@ export const reaches = (page, state) =>
 /** Runs before the page's own scripts: sets its cores, and repeats its workers' reports as events. @param {number} cores */
 function listenIn(cores) {
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
-  globalThis.MessageChannel = class extends MessageChannel {
-    constructor() {
-      super();
-      this.port1.addEventListener('message', ({ data }) => {
-        const detail = data?.argumentList?.[0]?.value?.report?.[1];
+  globalThis.Worker = class extends Worker {
+    /** @param {ConstructorParameters<typeof Worker>} args */
+    constructor(...args) {
+      super(...args);
+      this.addEventListener('message', ({ data }) => {
+        const detail = data?.notice?.report;
         if (detail) dispatchEvent(new CustomEvent('run-report', { detail }));
       });
     }

@@ -2,10 +2,7 @@
 // Usage: node scripts/measure-strokes.js UNIPEN_FILE [--model FILE | --preset NAME [--seed N]] [--writers 16-30]
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
-import { Reader } from '../js/api/reader.js';
-import { engine } from './engine.js';
-import { readPreset } from '../js/api/node/presets.js';
-import { train } from '../js/cli/train.js';
+import { loadModel, train } from '../js/api/index.js';
 import { fail, fromRoot, isEntry, main } from './shell.js';
 
 /** @import { Drawing } from '../js/engine/wasm/simd/sdae.js' */
@@ -46,20 +43,19 @@ function share(all, holds) {
 /** @param {string} name @param {number | undefined} seed */
 async function trainPreset(name, seed) {
   const before = process.cpuUsage();
-  const { model, progress } = await train(readPreset(name), { seed });
-  if (progress.failure) fail(`${name}: ${progress.failure}`);
+  const { model, result } = await train(name, { seed });
   const { user, system } = process.cpuUsage(before);
   const seconds = ((user + system) / 1e6).toFixed(1);
-  console.log(`${name}: ${seconds} s of CPU, ${progress.result?.test?.mistakes} MNIST test errors`);
+  console.log(`${name}: ${seconds} s of CPU, ${result.test_errors} MNIST test errors`);
   return model.save();
 }
 
 /** @param {Sample[]} samples @param {Uint8Array} [model] */
-export function report(samples, model = readFileSync(fromRoot('www/models/reader.safetensors'))) {
-  const reader = new Reader(engine, model);
+export async function report(samples, model) {
+  const reader = await loadModel(model);
   /** @param {Drawing[]} drawings */
-  const read = (drawings) => reader.drawings(drawings);
-  const answers = read(samples.map(({ strokes }) => strokes));
+  const read = (drawings) => reader.classifyDrawings(drawings);
+  const answers = await read(samples.map(({ strokes }) => strokes));
   const marked = samples.map(({ label }, index) => ({ label, right: answers[index]?.digit === label }));
   console.log(`read correctly: ${share(marked, ({ right }) => right)}`);
   for (let digit = 0; digit < 10; digit++) {
@@ -72,8 +68,8 @@ export function report(samples, model = readFileSync(fromRoot('www/models/reader
   const pairs = samples.slice(1).map(({ strokes }, index) => sideBySide([samples[index].strokes, strokes]));
   const groups = {
     'real digits': answers,
-    'pairs of real digits': read(pairs),
-    doodles: read(fixtures.filter(({ label }) => label === null).map(({ strokes }) => strokes)),
+    'pairs of real digits': await read(pairs),
+    doodles: await read(fixtures.filter(({ label }) => label === null).map(({ strokes }) => strokes)),
   };
   for (const [name, group] of Object.entries(groups)) {
     console.log(`not sure of ${name}: ${share(group, (answer) => !answer?.sure)}`);
@@ -92,6 +88,6 @@ if (isEntry(import.meta)) {
     if (samples.length === 0) fail(`${positionals[0]} has no digits by these writers.`);
     const seed = values.seed === undefined ? undefined : Number(values.seed);
     const saved = values.model === undefined ? undefined : readFileSync(values.model);
-    report(samples, values.preset ? await trainPreset(values.preset, seed) : saved);
+    await report(samples, values.preset ? await trainPreset(values.preset, seed) : saved);
   });
 }

@@ -4,12 +4,12 @@ import { dirname, sep } from 'node:path';
 import { buildSite } from './build.js';
 import { fromRoot, isEntry, main, runPackage } from './shell.js';
 
-const ENGINE_TYPES = 'www/engine/wasm/simd/sdae.d.ts';
+const ENGINE_TYPES = 'js/engine/wasm/simd/sdae.d.ts';
 
 /** Writes types/, from the API's JSDoc and the engine's own declarations. */
 export function writeTypes() {
   rmSync(fromRoot('types'), { recursive: true, force: true });
-  runPackage('typescript/bin/tsc', ['-p', 'api/tsconfig.types.json']);
+  runPackage('typescript/bin/tsc', ['-p', 'js/api/tsconfig.types.json']);
   const copy = fromRoot('types', ENGINE_TYPES);
   mkdirSync(dirname(copy), { recursive: true });
   // They name things that a user's `lib` setting may lack.

@@ -1,6 +1,7 @@
 // Runs presets to the end and records them in www/results/reproduction.json, from which the page and
 // docs/results.md take their figures. Usage: npm run reproduce [preset ...]
 
+import { reproduce } from './results.js';
 import { fail, main } from './shell.js';
 import { buildWasm } from './wasm.js';
 
@@ -21,8 +22,6 @@ await main(async () => {
   const unknown = asked.find((name) => !(name in SEEDS));
   if (unknown) fail(`There is no result for "${unknown}". Choose from: ${Object.keys(SEEDS).join(', ')}.`);
   buildWasm();
-  // Loaded late, because it starts the engine that has just been built.
-  const { reproduce } = await import('./results.js');
   for (const [name, seeds] of Object.entries(SEEDS)) {
     if (asked.length === 0 || asked.includes(name)) await reproduce(name, seeds);
   }

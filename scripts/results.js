@@ -1,10 +1,9 @@
 // Runs a preset on several seeds and files what happened.
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
-import { readPreset } from '../js/api/node/presets.js';
-import { summarise, train } from '../js/cli/train.js';
+import { train } from '../js/api/index.js';
 import { resultsTable } from './results-table.js';
-import { fail, fromRoot } from './shell.js';
+import { fromRoot } from './shell.js';
 
 const FILE = fromRoot('www/results/reproduction.json');
 const DOCS = fromRoot('docs/results.md');
@@ -15,20 +14,19 @@ const rounded = (value) => (value === undefined ? null : Number(value.toPrecisio
 /** @param {string} name @param {number} seed */
 async function runOnce(name, seed) {
   let said = '';
-  const outcome = await train(readPreset(name), {
+  const { result, history } = await train(name, {
     seed,
-    onProgress({ stage, epoch, result }, { stages }) {
-      const line = `${name}, seed ${seed}: ${stages[stage].kind} epoch ${Math.floor(epoch)}`;
-      if (line !== said) console.error(line, result?.test ? `(${result.test.mistakes} test errors)` : '');
+    onProgress({ stage, epoch }) {
+      const line = `${name}, seed ${seed}: ${stage}, epoch ${Math.floor(epoch)}`;
+      if (line !== said) console.error(line);
       said = line;
     },
   });
-  if (outcome.progress.failure) fail(`${name}: ${outcome.progress.failure}`);
-  const { test_images, best_epoch, stopped_epoch, seconds, build, threads, recipe } = summarise(outcome);
-  const { measurements, losses } = outcome.history;
+  const { test_errors, test_images, best_epoch, stopped_epoch, seconds, build, threads, recipe } = result;
+  const { measurements, losses } = history;
   const run = {
     seed,
-    test_errors: outcome.progress.result?.test?.mistakes,
+    test_errors,
     test_images,
     best_epoch,
     stopped_epoch,

@@ -1,9 +1,10 @@
 // Trains the models that the page ships, into www/models/, and the filters that the landing view opens on.
 // Usage: node scripts/ship-models.js [reader] [plain] [denoiser]
 import { mkdirSync, writeFileSync } from 'node:fs';
+import { train } from '../js/api/index.js';
 import { readPreset } from '../js/api/node/presets.js';
-import { summarise, train } from '../js/cli/train.js';
 import { varyTop } from '../www/lessons/experiments/vary.js';
+import { engine } from './engine.js';
 import { fail, fromRoot, main } from './shell.js';
 
 /** @type {Record<string, number>} */
@@ -24,12 +25,11 @@ await main(async () => {
   if (unknown) fail(`There is no model "${unknown}". Choose from: ${Object.keys(RECIPES).join(', ')}.`);
   mkdirSync(fromRoot('www/models'), { recursive: true });
   for (const name of names) {
-    const outcome = await train(RECIPES[name]);
-    if (outcome.progress.failure) fail(`${name}: ${outcome.progress.failure}`);
-    const { recipe, ...figures } = summarise(outcome);
+    const trained = await train(RECIPES[name]);
+    const { recipe, ...figures } = trained.result;
     console.log(name, JSON.stringify(figures));
     // The pad needs only the classifier to open, so the stack is a download of its own.
-    const { model } = outcome;
+    const model = engine.Model.load(await trained.model.save());
     const files = recipe.finetune
       ? { [name]: model.classifierAlone(), [`${name}-stack`]: model.stackAlone() }
       : { [name]: model };

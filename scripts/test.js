@@ -35,7 +35,7 @@ await runSteps({
   types() {
     // The benchmark is checked against its peers' types.
     installPackages(fromRoot('benches'));
-    for (const project of ['tsconfig.json', 'tsconfig.node.json', 'api', 'benches'])
+    for (const project of ['tsconfig.json', 'tsconfig.node.json', 'js/api', 'benches'])
       runPackage('typescript/bin/tsc', ['-p', project]);
   },
   native: () => run('cargo', ['test']),

@@ -1,13 +1,15 @@
 // Chooses the rates of the lessons' arms on validation digits, into www/results/rates.json.
 // Usage: node scripts/tune-rates.js [lesson ...]
 import { readFileSync, writeFileSync } from 'node:fs';
-import { train } from '../js/cli/train.js';
+import { sharedEngine } from '../js/api/engines.js';
+import { train } from '../js/api/index.js';
+import { carryOut } from '../js/api/training.js';
 import { MNIST } from '../js/engine/fingerprint.js';
 import { valueAt, withValue } from '../js/engine/recipes.js';
 import { vary } from '../www/lessons/experiments/vary.js';
 import { fromRoot } from './shell.js';
 
-/** @import { Model, Recipe } from '../js/engine/wasm/simd/sdae.js' */
+/** @import { Recipe } from '../js/engine/wasm/simd/sdae.js' */
 /** @import { Design, Settings } from '../www/lessons/experiments/experiment.js' */
 
 const FILE = fromRoot('www/results/rates.json');
@@ -26,7 +28,7 @@ const everySetting = ({ controls }) =>
     /** @type {Settings[]} */ ([{}]),
   );
 
-/** @type {Map<string, Model>} */
+/** @type {Map<string, Uint8Array>} */
 const stacks = new Map();
 
 /** Arms that share their pre-training do it once. @param {Recipe} recipe */
@@ -35,15 +37,19 @@ async function pretrained(recipe) {
   const alone = JSON.stringify(
     vary(recipe, { head: undefined, finetune: undefined, data: { labels: undefined } }),
   );
-  if (!stacks.has(alone)) stacks.set(alone, (await train(alone)).model);
+  if (!stacks.has(alone)) stacks.set(alone, await (await train(alone)).model.save());
   return stacks.get(alone);
 }
 
 /** @param {Recipe} recipe */
 async function validationError(recipe) {
-  const { progress, model } = await train(JSON.stringify(recipe), { from: await pretrained(recipe) });
-  model.free();
-  return progress.state === 'done' ? (progress.result?.validation?.error ?? Infinity) : Infinity;
+  const end = await carryOut(
+    sharedEngine(),
+    { recipe: JSON.stringify(recipe), from: await pretrained(recipe) },
+    {},
+  );
+  const kept = end.failure ? undefined : end.history?.measurements.at(-1);
+  return kept?.validation?.error ?? Infinity;
 }
 
 /** Doubles or halves each field in turn while the error falls. @param {Recipe} start @param {string[]} fields */

@@ -1,4 +1,4 @@
-// Builds the engine into www/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
+// Builds the engine into js/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
 import { createHash } from 'node:crypto';
 import {
   cpSync,
@@ -48,7 +48,7 @@ const hasThreads = (build) => build.endsWith('-threads');
 /** @param {string} build */
 const plainOf = (build) => build.replace('-threads', '');
 /** @param {string} build */
-const folderOf = (build) => fromRoot('www/engine/wasm', build);
+const folderOf = (build) => fromRoot('js/engine/wasm', build);
 
 /** The environment in which cargo compiles every crate for one build. @param {string} build */
 export function cargoEnv(build) {

@@ -1,6 +1,12 @@
 // The package's JavaScript API, the same in Node and in a page. docs/api.md describes it.
-import { dataFiles, sharedService, startService } from '#platform';
+import { dataFiles, presets, readShipped } from '#platform';
 import { recipeJson } from '../engine/recipes.js';
+import { withEngineForRun } from './engines.js';
+import { Model } from './model.js';
+import { openModel } from './open-models.js';
+import { carryOut } from './training.js';
+
+export { Model };
 
 /** @import * as Engine from '../engine/wasm/simd/sdae.js' */
 /** @import * as Types from './types.js' */
@@ -38,47 +44,6 @@ export class Diverged extends Error {
   }
 }
 
-/** A trained network. It comes from `train`, `resume` or `loadModel`. */
-export class Model {
-  #file;
-  /** @type {Promise<import('./reader.js').Reader> | undefined} */
-  #reader;
-
-  /** @param {Uint8Array<ArrayBuffer>} file @param {Recipe} recipe */
-  constructor(file, recipe) {
-    this.#file = file;
-    /** With its defaults filled in. */
-    this.recipe = recipe;
-  }
-
-  #open() {
-    this.#reader ??= sharedService().then((service) => service.open(this.#file));
-    return this.#reader;
-  }
-
-  /**
-   * @param {ArrayLike<number>[]} images each row after row, from 0 (background) to 255 (ink)
-   * @returns {Promise<ImageAnswer[]>}
-   */
-  async classifyImages(images) {
-    return (await this.#open()).images(images);
-  }
-
-  /**
-   * Reads digits as the page's pad does.
-   * @param {Drawing[]} drawings each a list of strokes, each a list of `[x, y]` with y down, in any unit
-   * @returns {Promise<(DrawingAnswer | null)[]>} null for a blank or a single tap
-   */
-  async classifyDrawings(drawings) {
-    return (await this.#open()).drawings(drawings);
-  }
-
-  /** The bytes of a safetensors file, in float32. @returns {Promise<Uint8Array<ArrayBuffer>>} */
-  async save() {
-    return (await this.#open()).save();
-  }
-}
-
 /** @param {Types.Bytes} bytes @param {string} what */
 async function copyOf(bytes, what) {
   if (bytes instanceof Blob) return new Uint8Array(await bytes.arrayBuffer());
@@ -93,9 +58,17 @@ async function copyOf(bytes, what) {
  * @returns {Promise<Model>}
  */
 export async function loadModel(file) {
-  const service = await sharedService();
-  const bytes = file === undefined ? await service.shippedReader() : await copyOf(file, 'a model');
-  return new Model(bytes, await service.modelRecipe(bytes));
+  const bytes = file === undefined ? await readShipped('reader.safetensors') : await copyOf(file, 'a model');
+  return new Model(bytes, JSON.parse(await openModel(bytes).recipe));
+}
+
+/** @param {Recipe | string} recipe or its JSON, or the name of a preset */
+function recipeText(recipe) {
+  if (typeof recipe !== 'string') return recipeJson(recipe);
+  if (!/^[\w-]+$/.test(recipe)) return recipe;
+  const all = presets();
+  if (Object.hasOwn(all, recipe)) return all[recipe];
+  throw new Error(`there is no preset "${recipe}" (${Object.keys(all).join(', ')})`);
 }
 
 /**
@@ -103,64 +76,31 @@ export async function loadModel(file) {
  * @param {TrainOptions} options
  * @returns {Promise<Trained>}
  */
-async function carryOut(
+async function run(
   recipe,
-  { seed, threads, data, read, signal, onData, onProgress, resume, ...others },
+  { seed, threads, data, read, signal, onData, onProgress, onCheckpoint, resume, ...others },
 ) {
   for (const name in others) throw new TypeError(`there is no option "${name}"`);
   if (signal?.aborted) throw new Stopped(undefined, signal.reason);
   if (read && !data) throw new TypeError('the option read needs data');
   const files = data && (await dataFiles(data));
-  const checkpoint =
-    resume === undefined || typeof resume === 'function' ? undefined : await copyOf(resume, 'a checkpoint');
-  const { service, share, close } = await startService();
-
-  /** What the caller's callbacks threw, which ends the run. @type {unknown[]} */
-  const thrown = [];
-  // A worker's last progress can arrive after its result.
-  let isOver = false;
-  const stop = () => void service.stop();
-  /** @template T @param {((value: T) => void) | undefined} callback */
-  const guarded = (callback) => (/** @type {T} */ value) => {
-    try {
-      if (!isOver) callback?.(value);
-    } catch (error) {
-      thrown.push(error);
-      stop();
-    }
-  };
-  const hooks = {
-    onData: guarded(onData),
-    onProgress: guarded(onProgress),
-    /** @param {Recipe} filled */
-    async findCheckpoint(filled) {
-      const found = typeof resume === 'function' ? await resume(filled) : undefined;
-      return found && copyOf(found, 'a checkpoint');
-    },
-  };
-  signal?.addEventListener('abort', stop);
-  if (signal?.aborted) stop();
-  try {
-    const job = {
-      recipe,
-      seed,
-      threads,
-      files,
-      read,
-      checkpoint,
-      seeksCheckpoint: typeof resume === 'function',
-    };
-    const end = await service.train(job, share(hooks));
-    if (thrown.length > 0) throw thrown[0];
-    if (end.isStopped) throw new Stopped(end.checkpoint, signal?.reason);
-    const model = new Model(end.file, end.result.recipe);
-    if (end.failure) throw new Diverged(end.failure, model);
-    return { model, result: end.result, history: end.history };
-  } finally {
-    isOver = true;
-    signal?.removeEventListener('abort', stop);
-    close();
-  }
+  const isFinder = typeof resume === 'function';
+  const checkpoint = resume === undefined || isFinder ? undefined : await copyOf(resume, 'a checkpoint');
+  /** @type {import('./training.js').Job['findCheckpoint']} */
+  const findCheckpoint = isFinder
+    ? async (filled) => {
+        const found = await resume(filled);
+        return found && copyOf(found, 'a checkpoint');
+      }
+    : undefined;
+  const job = { recipe, seed, threads, files, read: read && { ...read }, checkpoint, findCheckpoint };
+  const end = await withEngineForRun((engine) =>
+    carryOut(engine, job, { signal, onData, onProgress, onCheckpoint }),
+  );
+  if (end.isStopped) throw new Stopped(end.checkpoint, signal?.reason);
+  const model = new Model(end.file, end.result.recipe);
+  if (end.failure) throw new Diverged(end.failure, model);
+  return { model, result: end.result, history: end.history };
 }
 
 /**
@@ -171,7 +111,7 @@ async function carryOut(
  */
 export async function train(recipe, options = {}) {
   if (recipe === undefined) throw new TypeError('train needs a recipe or the name of a preset');
-  return carryOut(typeof recipe === 'string' ? recipe : recipeJson(recipe), options);
+  return run(recipeText(recipe), options);
 }
 
 /**
@@ -182,5 +122,5 @@ export async function train(recipe, options = {}) {
  */
 export async function resume(checkpoint, options = {}) {
   if (checkpoint === undefined) throw new TypeError('resume needs a checkpoint');
-  return carryOut(undefined, { ...options, resume: checkpoint });
+  return run(undefined, { ...options, resume: checkpoint });
 }

@@ -15,6 +15,7 @@
  *   a checkpoint of this recipe to go on from, or a function that looks for one by the filled-in recipe
  * @property {(summary: DataSummary) => void} [onData] told how `data` was read, before training
  * @property {(progress: Progress) => void} [onProgress] called up to 20 times a second
+ * @property {(checkpoint: Uint8Array<ArrayBuffer>) => void} [onCheckpoint] given one every few seconds of training
  */
 
 /**

@@ -1,79 +1,104 @@
-// Where the command line keeps the checkpoints of stopped runs, and how it finds them again.
-import { readdirSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Where the command line keeps a run's checkpoints, and how it finds them again.
+import { readdirSync, rmSync, statSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { basename, dirname, join } from 'node:path';
-import { loadModel } from '../api/index.js';
-import { difference } from '../api/resuming.js';
-import { readBytes, writeWhole } from './files.js';
+import { basename, dirname, join, resolve } from 'node:path';
+import { difference } from '../api/preparing.js';
+import { messageOf } from '../engine/errors.js';
+import { metadataOf, removeDrafts, writeNew, writeWhole } from './files.js';
 
-const OURS = /\.checkpoint(-\d+)?\.safetensors$/;
+/** A `checkpoint` is left by a signal, and is the user's. An `autosave` is taken while training, and is tidied away. */
+const OURS = /\.(checkpoint|autosave)(-\d+)?\.safetensors$/;
 
-/** A safetensors file starts with a 64-bit length, whose high bytes no text has. @param {string} path */
-export function isBinary(path) {
-  // A pipe can be read only once, so it is taken for a recipe.
-  if (!statSync(path).isFile()) return false;
-  const highBytes = readBytes(path).subarray(4, 8);
-  return highBytes.length === 4 && highBytes.every((byte) => byte === 0);
-}
+/** @param {string} path */
+const stemOf = (path) => path.replace(OURS, '').replace(/\.(safetensors|json)$/, '');
 
-/** Takes the first free name, also against runs that were stopped at the same moment. @param {string} stem */
-function claimName(stem) {
-  for (let number = 1; ; number++) {
-    const path = `${stem}.checkpoint${number > 1 ? `-${number}` : ''}.safetensors`;
+export class Checkpoints {
+  /** The file that the run came from, once that is known. @type {string | undefined} */
+  resumedFrom;
+  /** @type {string | undefined} */
+  autosave;
+  #hasWarned = false;
+  #stem;
+
+  /** @param {string} near a file to name them after and put them beside */
+  constructor(near) {
+    this.#stem = stemOf(near);
+  }
+
+  /** The file that it came from, if that is the command line's own and of this kind. @param {string} kind */
+  #origin(kind) {
+    return this.resumedFrom?.match(OURS)?.[1] === kind ? this.resumedFrom : undefined;
+  }
+
+  /** @param {string} kind @param {string | undefined} path to replace @param {Uint8Array} bytes */
+  #write(kind, path, bytes) {
+    const beside = (/** @type {string} */ stem) =>
+      writeNew((number) => `${stem}.${kind}${number}.safetensors`, bytes);
     try {
-      writeFileSync(path, '', { flag: 'wx' });
+      if (!path) return beside(this.#stem);
+      writeWhole(path, bytes);
       return path;
-    } catch (error) {
-      if (/** @type {NodeJS.ErrnoException} */ (error).code !== 'EEXIST') throw error;
+    } catch {
+      // Hours of training should not be lost to a folder that cannot be written.
+      const elsewhere = beside(join(tmpdir(), basename(this.#stem)));
+      if (kind === 'autosave') console.error(`\nCheckpoints go to ${elsewhere}.`);
+      return elsewhere;
     }
   }
-}
 
-/** @param {string} stem @param {Uint8Array} bytes */
-function writeNew(stem, bytes) {
-  const path = claimName(stem);
-  try {
-    writeWhole(path, bytes);
+  /** An autosave that was made for another output stays, since that run may yet be wanted. */
+  get #ownAutosave() {
+    const origin = this.#origin('autosave');
+    return this.autosave ?? (origin && resolve(stemOf(origin)) === resolve(this.#stem) ? origin : undefined);
+  }
+
+  /** Training goes on if this fails. @param {Uint8Array} bytes */
+  saveWhileTraining(bytes) {
+    try {
+      this.autosave = this.#write('autosave', this.#ownAutosave, bytes);
+    } catch (error) {
+      if (!this.#hasWarned) console.error(`\nNo checkpoint is being kept: ${messageOf(error)}.`);
+      this.#hasWarned = true;
+    }
+  }
+
+  /** Says where it went. @param {Uint8Array} bytes */
+  saveOnStopping(bytes) {
+    const path = this.#write('checkpoint', this.#origin('checkpoint'), bytes);
+    this.tidy();
     return path;
-  } catch (error) {
-    rmSync(path);
-    throw error;
+  }
+
+  tidy() {
+    const path = this.#ownAutosave;
+    if (!path) return;
+    rmSync(path, { force: true });
+    removeDrafts(path);
   }
 }
 
-/**
- * Saves a checkpoint and says where. The only file it replaces is the command line's own, which the run came from.
- * @param {Uint8Array} bytes
- * @param {{ near: string, resumedFrom?: string }} places `near` is a file to name it after and put it beside
- */
-export function saveCheckpoint(bytes, { near, resumedFrom }) {
-  const stem = near.replace(OURS, '').replace(/\.(safetensors|json)$/, '');
-  try {
-    if (!resumedFrom || !OURS.test(resumedFrom)) return writeNew(stem, bytes);
-    writeWhole(resumedFrom, bytes);
-    return resumedFrom;
-  } catch {
-    // Hours of training should not be lost to a folder that cannot be written.
-    return writeNew(join(tmpdir(), basename(stem)), bytes);
-  }
-}
-
-/** Those in this folder and beside `out`, newest first. @param {string | undefined} out */
+/** Those in this folder and beside `out`: first any that are named after it, and then the newest. @param {string | undefined} out */
 export function listCheckpoints(out) {
-  const paths = [...new Set(['.', dirname(out ?? '.')])].flatMap((folder) =>
-    readdirSync(folder).flatMap((name) => (OURS.test(name) ? join(folder, name) : [])),
+  const folders = resolve(dirname(out ?? '.')) === resolve('.') ? ['.'] : ['.', dirname(out ?? '.')];
+  const found = folders
+    .flatMap((folder) => readdirSync(folder).flatMap((name) => (OURS.test(name) ? join(folder, name) : [])))
+    .map((path) => ({
+      path,
+      stats: statSync(path, { throwIfNoEntry: false }),
+      isNamed: out !== undefined && resolve(stemOf(path)) === resolve(stemOf(out)),
+    }))
+    .filter(({ stats }) => stats?.size);
+  return found.sort(
+    (a, b) => Number(b.isNamed) - Number(a.isNamed) || Number(b.stats?.mtimeMs) - Number(a.stats?.mtimeMs),
   );
-  return paths.sort((a, b) => statSync(b).mtimeMs - statSync(a).mtimeMs);
 }
 
-/** The newest checkpoint of a recipe. @param {import('../api/index.js').Recipe} recipe @param {string} [out] */
-export async function findCheckpoint(recipe, out) {
+/** The checkpoint of a recipe. @param {import('../api/index.js').Recipe} recipe @param {string} [out] */
+export function findCheckpoint(recipe, out) {
   const reasons = [];
-  for (const path of listCheckpoints(out)) {
-    const reason = await loadModel(readBytes(path)).then(
-      (model) => difference(model.recipe, recipe),
-      (error) => error.message,
-    );
+  for (const { path } of listCheckpoints(out)) {
+    const saved = metadataOf(path)?.recipe;
+    const reason = saved ? difference(JSON.parse(saved), recipe) : 'it is not a checkpoint';
     if (!reason) return path;
     reasons.push(` (${path} does not fit: ${reason})`);
   }

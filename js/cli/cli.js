@@ -2,18 +2,18 @@
 import { readFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { loadModel } from '../api/index.js';
-import { at } from '../api/reader.js';
+import { presetNames } from '../api/node/presets.js';
+import { at } from '../engine/errors.js';
 import { built, FLAG, onlyOne, TEXT, wholeNumber } from './arguments.js';
 import { DATA_HELP } from './data-flags.js';
 import { readBytes, readText } from './files.js';
-import { presetNames } from '../api/node/presets.js';
 import { trainCommand } from './train-command.js';
 
 const HELP = `Usage:
   sdae-lab [--port N] [--host [ADDRESS]]
       Serves the page, to this computer alone unless --host is given.
   sdae-lab train <preset | recipe.json> [options]
-      Trains a recipe. Progress goes to stderr. Ctrl-C leaves a checkpoint.
+      Trains a recipe. Progress goes to stderr. Ctrl-C, or being killed, leaves a checkpoint.
   sdae-lab classify <strokes.json> [--model FILE] [--json]
       Reads a list of drawings, each a list of strokes, each a list of [x, y] with y down.
   sdae-lab --help | --version
@@ -58,7 +58,7 @@ async function classifyCommand(args) {
   });
   const text = readText(onlyOne(positionals, 'file of drawings'));
   const drawings = at('the drawings are not valid JSON', () => JSON.parse(text));
-  built('www/engine/wasm');
+  built('js/engine/wasm');
   const model = await loadModel(values.model === undefined ? undefined : readBytes(values.model));
   const answers = await model.classifyDrawings(drawings);
   if (values.json) return console.log(JSON.stringify(answers.map((answer) => answer?.digit ?? null)));
@@ -76,7 +76,9 @@ export async function runCommand(args) {
   const [command = '-', ...rest] = args;
   if (command === 'help' || args.includes('--help') || args.includes('-h')) return console.log(HELP);
   if (command === '--version' || command === '-v')
-    return console.log(JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')).version);
+    return console.log(
+      JSON.parse(readFileSync(new URL('../../package.json', import.meta.url), 'utf8')).version,
+    );
   if (command === 'train') return trainCommand(rest);
   if (command === 'classify') return classifyCommand(rest);
   if (command.startsWith('-')) return serveCommand(args);

@@ -1,8 +1,8 @@
 // The flags that say how to read a user's files, and what the command line reports about them.
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { basename } from 'node:path';
+import { dataName, listDataFiles } from '../api/node/files.js';
 import { FLAG, TEXT } from './arguments.js';
-import { dataName, listDataFiles } from './files.js';
 
 /** @import { DataSummary, ImportOptions, Question } from '../engine/wasm/simd/sdae.js' */
 

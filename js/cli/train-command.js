@@ -4,12 +4,16 @@ import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { parseArgs } from 'node:util';
 import { Diverged, resume, Stopped, train } from '../api/index.js';
-import { built, FLAG, onlyOne, TEXT, TEXTS, wholeNumber } from './arguments.js';
-import { findCheckpoint, isBinary, listCheckpoints, saveCheckpoint } from './checkpoints.js';
-import { askForFlag, DATA_FLAGS, dataOptions, describeData } from './data-flags.js';
-import { checkWritable, listDataFiles, readBytes, readText, writeWhole } from './files.js';
+import { listDataFiles } from '../api/node/files.js';
 import { presetNames, readPreset } from '../api/node/presets.js';
+import { kindOf, messageOf } from '../engine/errors.js';
+import { built, FLAG, onlyOne, TEXT, TEXTS, wholeNumber } from './arguments.js';
+import { Checkpoints, findCheckpoint, listCheckpoints } from './checkpoints.js';
+import { askForFlag, DATA_FLAGS, dataOptions, describeData } from './data-flags.js';
+import { metadataOf, readBytes, readText } from './files.js';
+import { checkOut, saveDiverged, saveModel } from './model-file.js';
 import { progressBar } from './progress-bar.js';
+import { quoted } from './quoting.js';
 import { inWords } from './result-words.js';
 
 const OPTIONS = {
@@ -48,7 +52,7 @@ function sortOut(positionals, flags) {
     const presets = flags.resume ? '' : ` (${presetNames().join(', ')})`;
     throw new Error(`"${missing}" is neither a file nor a preset${presets}`);
   }
-  const checkpoints = positionals.filter((word) => !isPreset(word) && isBinary(word));
+  const checkpoints = positionals.filter((word) => !isPreset(word) && metadataOf(word));
   const sources = positionals.filter((word) => !checkpoints.includes(word));
   if (!flags.resume) {
     if (checkpoints.length > 0)
@@ -57,21 +61,22 @@ function sortOut(positionals, flags) {
   }
   if (sources.length > 1) throw new Error(`neither ${sources.join(' nor ')} is a checkpoint`);
   if (sources.length === 1 && checkpoints.length === 0) return { source: sources[0] };
-  const found = checkpoints.length > 0 ? checkpoints : listCheckpoints(flags.out);
+  const listed = listCheckpoints(flags.out);
+  const named = listed.filter(({ isNamed }) => isNamed);
+  const found =
+    checkpoints.length > 0 ? checkpoints : (named.length > 0 ? named : listed).map(({ path }) => path);
   if (found.length !== 1)
     throw new Error(`give one checkpoint to resume (found ${found.join(', ') || 'none'})`);
   return { source: sources[0], checkpoint: found[0] };
 }
 
 /** @param {Flags} flags @param {string | undefined} source */
-function checkOut({ out, data = [] }, source) {
+function checkOutIsNotInput({ out, data = [] }, source) {
   if (out === undefined) return;
-  if (out === '') throw new Error('--out needs a file name');
   /** @param {string} path */
   const isOut = (path) => existsSync(out) && realpathSync(path) === realpathSync(out);
   if (source && !isPreset(source) && isOut(source)) throw new Error('--out would replace the recipe');
   if (data.flatMap(listDataFiles).some(isOut)) throw new Error('--out would replace the data');
-  checkWritable(out);
 }
 
 /** The command that goes on from a checkpoint, which holds the recipe and the seed. @param {string} path @param {Flags} flags */
@@ -79,72 +84,93 @@ function continuation(path, { seed, resume, ...kept }) {
   const flags = Object.entries(kept).flatMap(([name, values]) =>
     [values].flat().flatMap((value) => (value === true ? `--${name}` : [`--${name}`, `${value}`])),
   );
-  const words = ['sdae-lab', 'train', '--resume', path, ...flags].map((word) =>
-    /^[\w./:,@+-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`,
-  );
-  return `${process.env.npm_command === 'exec' ? 'npx ' : ''}${words.join(' ')}`;
+  const words = ['sdae-lab', 'train', '--resume', path, ...flags].map((word) => quoted(word));
+  // What npm started is not on the shell's own path.
+  return `To go on:\n  ${process.env.npm_lifecycle_event ? 'npx ' : ''}${words.join(' ')}`;
 }
 
-/** Aborts with the signal's name. The listeners stay, because under npx one Ctrl-C arrives twice. */
-function abortOnSignals() {
+/** The listeners stay, because under npx one Ctrl-C arrives twice. @param {() => boolean} hasBegun */
+function abortOnSignals(hasBegun) {
   const stopper = new AbortController();
-  for (const name of SIGNALS) process.on(name, () => stopper.abort(name));
-  // A closed terminal, or a pipe whose reader got the Ctrl-C too, must not cost the checkpoint.
-  process.stderr.on('error', () => {});
+  /** @param {NodeJS.Signals} name */
+  function stop(name) {
+    process.exitCode ??= 128 + constants.signals[name];
+    if (hasBegun()) return stopper.abort(name);
+    console.error('Stopped before training began.');
+    process.exit();
+  }
+  for (const name of SIGNALS) process.on(name, stop);
+  // A closed terminal, or a pipe whose reader got the Ctrl-C too, must not cost the checkpoint or the model.
+  for (const stream of [process.stdout, process.stderr]) stream.on('error', () => {});
   return stopper.signal;
 }
 
-/** A failed run must not replace a good file, so the weights that it kept go beside it. @param {Diverged} error @param {string} out */
-async function saveDiverged({ message, model }, out) {
-  let path = out;
-  while (existsSync(path)) path += '.diverged';
-  writeWhole(path, await model.save());
-  return new Error(`${message} Saved as ${path}.`);
+/** Keeps what can be kept of a run that did not finish, and says so. @param {unknown} error @param {Checkpoints} checkpoints @param {Flags} flags */
+async function salvage(error, checkpoints, flags) {
+  const { autosave } = checkpoints;
+  if (error instanceof Stopped) {
+    const path = error.checkpoint ? checkpoints.saveOnStopping(error.checkpoint) : autosave;
+    return console.error(
+      path ? `Stopped. The checkpoint is ${path}. ${continuation(path, flags)}` : 'Stopped.',
+    );
+  }
+  if (error instanceof Diverged) {
+    const kept = flags.out ? ` Saved as ${saveDiverged(flags.out, await error.model.save())}.` : '';
+    checkpoints.tidy();
+    throw new Error(error.message + kept);
+  }
+  const kind = kindOf(error);
+  if (kind === 'question') throw askForFlag(/** @type {any} */ (error).question);
+  if (kind === 'missing-data' && !flags.data) throw new Error(`${messageOf(error)}; give it with --data`);
+  if (kind === 'crash' && autosave)
+    throw new Error(`${messageOf(error)} ${continuation(autosave, { ...flags, threads: '1' })}`);
+  throw error;
 }
 
 /** @param {string[]} args */
 export async function trainCommand(args) {
   const { values: flags, positionals } = parse(args);
-  const bar = progressBar();
   const options = {
     seed: wholeNumber('seed', flags.seed, 0, 2 ** 32 - 1),
     threads: wholeNumber('threads', flags.threads, 1, 1024),
     ...dataOptions(flags),
-    onData: describeData,
-    onProgress: bar.show,
   };
-  let { source, checkpoint } = sortOut(positionals, flags);
-  checkOut({ ...flags, data: options.data }, source);
-  built('www/engine/wasm');
-
-  /** @param {import('../api/index.js').Recipe} recipe */
-  async function chooseCheckpoint(recipe) {
-    if (!checkpoint) {
-      checkpoint = await findCheckpoint(recipe, flags.out);
-      console.error(`Going on from ${checkpoint}.`);
-    }
-    return readBytes(checkpoint);
-  }
+  const { source, checkpoint } = sortOut(positionals, flags);
+  checkOutIsNotInput({ ...flags, data: options.data }, source);
+  if (flags.out !== undefined) checkOut(flags.out);
+  built('js/engine/wasm');
   const recipe = source && (isPreset(source) ? readPreset(source) : readText(source));
-  const signal = abortOnSignals();
+
+  const [bar, checkpoints] = [
+    progressBar(),
+    new Checkpoints(flags.out ?? basename(source ?? checkpoint ?? '')),
+  ];
+  let hasBegun = false;
+  /** @param {string} path */
+  function goOnFrom(path) {
+    checkpoints.resumedFrom = path;
+    return readBytes(path);
+  }
+  /** @type {import('../api/index.js').TrainOptions} */
+  const hooks = {
+    signal: abortOnSignals(() => hasBegun),
+    onData: describeData,
+    onCheckpoint: (bytes) => checkpoints.saveWhileTraining(bytes),
+    onProgress(progress) {
+      if (!hasBegun && checkpoints.resumedFrom) console.error(`Going on from ${checkpoints.resumedFrom}.`);
+      hasBegun = true;
+      bar.show(progress);
+    },
+  };
+  /** @param {import('../api/index.js').Recipe} filled */
+  const choose = (filled) => goOnFrom(checkpoint ?? findCheckpoint(filled, flags.out));
   const run =
     recipe === undefined
-      ? resume(readBytes(checkpoint ?? ''), { ...options, signal })
-      : train(recipe, { ...options, signal, resume: flags.resume ? chooseCheckpoint : undefined });
-  try {
-    const { model, result } = await run.finally(bar.clear);
-    if (flags.out) writeWhole(flags.out, await model.save());
-    console.log(flags.json ? JSON.stringify(result) : inWords(result));
-  } catch (error) {
-    if (error instanceof Diverged && flags.out) throw await saveDiverged(error, flags.out);
-    if (error instanceof Error && 'question' in error) throw askForFlag(/** @type {any} */ (error.question));
-    if (error instanceof Error && error.message.includes('data that is not loaded'))
-      throw new Error(`${error.message}; give it with --data`);
-    if (!(error instanceof Stopped)) throw error;
-    process.exitCode = 128 + constants.signals[/** @type {NodeJS.Signals} */ (signal.reason)];
-    if (!error.checkpoint) return console.error('Stopped before training began.');
-    const near = flags.out ?? basename(source ?? checkpoint ?? '');
-    const path = saveCheckpoint(error.checkpoint, { near, resumedFrom: checkpoint });
-    console.error(`Stopped. The checkpoint is ${path}. To go on:\n  ${continuation(path, flags)}`);
-  }
+      ? resume(goOnFrom(checkpoint ?? ''), { ...options, ...hooks })
+      : train(recipe, { ...options, ...hooks, resume: flags.resume ? choose : undefined });
+  const trained = await run.finally(bar.clear).catch((error) => salvage(error, checkpoints, flags));
+  if (!trained) return;
+  console.log(flags.json ? JSON.stringify(trained.result) : inWords(trained.result));
+  if (flags.out) saveModel(flags.out, await trained.model.save());
+  checkpoints.tidy();
 }

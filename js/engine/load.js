@@ -9,19 +9,32 @@ import { BUILDS } from './builds.js';
  * @typedef {(invitation: Invitation) => Promise<unknown>} StartHelper
  */
 
+/** In pages of 64 kB. iOS refuses to reserve the usual 4 GB of shared memory, so 1 GB and 256 MB are tried next. */
+const MEMORY = { initial: 64, maxima: [65_536, 16_384, 4096] };
+
+/** @param {number[]} maxima @returns {WebAssembly.Memory} */
+function sharedMemory([maximum, ...smaller]) {
+  try {
+    return new WebAssembly.Memory({ initial: MEMORY.initial, maximum, shared: true });
+  } catch (error) {
+    if (smaller.length === 0) throw error;
+    return sharedMemory(smaller);
+  }
+}
+
 /** @param {Build} build @param {(url: URL) => Promise<BufferSource>} read @param {StartHelper} [startHelper] */
 async function start(build, read, startHelper) {
   const { script, url } = BUILDS[build];
+  const shared = startHelper && { memory: sharedMemory(MEMORY.maxima) };
   const [loaded, module] = await Promise.all([script(), read(url()).then(WebAssembly.compile)]);
   const engine = /** @type {Engine} */ (loaded);
-  const { memory } = await engine.default({ module_or_path: module });
+  const { memory } = await engine.default({ module_or_path: module, ...shared });
   /** Whether each helper started. @type {Promise<boolean>[]} */
   const helpers = [];
-  let wanted = 1;
 
   /** Starts helpers as they are first needed, and gives the number of threads that jobs now use. @param {number} count */
   async function useThreads(count) {
-    wanted = Math.min(count, engine.maxThreads());
+    const wanted = Math.min(count, engine.maxThreads());
     while (startHelper && helpers.length + 1 < wanted) {
       const started = startHelper({ build, module, memory, seat: helpers.length + 1 });
       helpers.push(
@@ -42,7 +55,7 @@ async function start(build, read, startHelper) {
 /**
  * Starts the fastest build that this JavaScript engine can run, on one thread until `useThreads` is called.
  * @param {(url: URL) => Promise<BufferSource>} read
- * @param {StartHelper} [startHelper] from start-helper.js in a Web Worker, or node/start-helper.js in Node.
+ * @param {StartHelper} [startHelper] from start-helper.js in a Web Worker, or api/node/start-helper.js in Node.
  *   Without it there are no threads.
  */
 export async function loadEngine(read, startHelper) {

@@ -13,6 +13,20 @@ export const recipeJson = (recipe, indent) =>
     indent,
   );
 
+/** The same text for recipes that differ only in spaces or the order of their fields. @param {string} text */
+export function canonical(text) {
+  /** @param {string} _ @param {any} value */
+  const sorted = (_, value) =>
+    value?.constructor === Object
+      ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1)))
+      : value;
+  try {
+    return recipeJson(JSON.parse(text, sorted));
+  } catch {
+    return text;
+  }
+}
+
 /** @param {any} recipe @param {string} path such as `layers.0.units` @returns {any} */
 export const valueAt = (recipe, path) => path.split('.').reduce((part, key) => part?.[key], recipe);
 

@@ -127,3 +127,13 @@ export async function expectFitsPhone(page) {
   await expect.poll(() => page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
   await page.setViewportSize(size);
 }
+
+export const withCores = (page, cores) =>
+  page.addInitScript((value) => Object.defineProperty(navigator, 'hardwareConcurrency', { value }), cores);
+
+/** Changes the start of the training worker's script. */
+export const inWorker = (page, code) =>
+  page.context().route(/\/worker-[^/]*\.js$/, async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `${code};${await response.text()}` });
+  });

@@ -128,8 +128,8 @@ test('the landing view trains on 2.5 MB from a host that compresses nothing, and
   // The test images are asked for once training is under way, and are not needed until it is first scored.
   host.alter = (_, path) => path.includes('/test-') && new Promise(() => {});
   await enter(page, host.url);
-  await allKept(page, host);
   await train(page, 'training');
+  await controlled(page);
   await expect(page.getByTestId('status')).toContainText('epoch');
   expect(host.bytesSent).toBeLessThan(2.5e6);
   expect(host.requests.filter((path) => path.includes('.wasm'))).toHaveLength(1);
@@ -137,24 +137,23 @@ test('the landing view trains on 2.5 MB from a host that compresses nothing, and
   await expect(page.locator('#no-offline')).toBeHidden();
 });
 
-test('views that ran on the very first visit work offline, and others say what is missing', async ({
+test('after one visit to one view, every view works offline, and the rest of MNIST is asked for', async ({
   page,
   host,
 }) => {
   // The service worker arrives last, so it sees none of the files being fetched.
   const gate = new EventTarget();
   host.alter = (_, path) => path.endsWith('sw.js') && once(gate, 'open');
-  await enter(page, host.url);
-  await visit(page, 'draw');
-  await reaches(page, 'ready');
   await enter(page, host.url + LAB);
   await train(page);
   const error = await testError(page);
   host.alter = () => {};
   gate.dispatchEvent(new Event('open'));
   await controlled(page);
-  await allKept(page, host);
-  expect((await kept(page)).filter((path) => /images|wasm/.test(path))).toHaveLength(3);
+  await expect
+    .poll(async () => (await kept(page)).filter((path) => path.endsWith('.safetensors')))
+    .toHaveLength(4);
+  expect((await kept(page)).filter((path) => /images|wasm.gz/.test(path))).toHaveLength(3);
 
   await goOffline(page, host);
   await page.goto('about:blank');
@@ -163,8 +162,10 @@ test('views that ran on the very first visit work offline, and others say what i
   await expect
     .poll(async () => new Set((await tilesOf(page.getByTestId('filters').first()))[0]).size)
     .toBeGreaterThan(50);
-  await visit(page, 'draw');
-  await reaches(page, 'ready');
+  for (const view of ['data', ...VIEWS]) {
+    await visit(page, view);
+    await reaches(page, 'ready');
+  }
   await page.goto(`${host.url}index.html${labHash({ ...TINY, seed: 1 })}`);
   await train(page);
   expect(await testError(page)).toBe(error);

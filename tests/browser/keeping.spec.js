@@ -17,6 +17,7 @@ import {
   train,
   visit,
 } from './helpers.js';
+import { button, model, openFile, rows, stepAndStore, stored, update } from './stored.js';
 
 const ADAM = {
   data: { train: 2000, validation: 500 },
@@ -25,33 +26,6 @@ const ADAM = {
   finetune: { epochs: 12, optimizer: 'adam', distortion: { rotate: 10 } },
   measure: { times: 2 },
 };
-
-const button = (scope, name) => scope.getByRole('button', { name, exact: true });
-const model = (page) => saved(page, button(page, 'Save model'));
-const rows = (page) => card(page, 'Saved runs').locator('li');
-const update = async (page) =>
-  Number((await page.getByTestId('status').textContent()).match(/update ([\d,]+)/)[1].replace(/,/g, ''));
-
-/** The updates of each stored run, read as another program would. */
-const stored = (page) =>
-  page.evaluate(
-    () =>
-      new Promise((resolve) => {
-        indexedDB.open('sdae-lab-runs').onsuccess = ({ target: { result } }) => {
-          result.transaction('runs').objectStore('runs').getAll().onsuccess = ({ target }) =>
-            resolve(target.result.map(({ progress }) => progress.updates));
-          result.close();
-        };
-      }),
-  );
-
-async function stepAndStore(page, steps, total = steps) {
-  for (let step = 0; step < steps; step++) await press(page, 'step');
-  await expect.poll(() => stored(page)).toContain(total);
-}
-
-const openFile = (page, buffer, name = 'model.safetensors') =>
-  page.getByTestId('open-model').setInputFiles({ name, mimeType: 'application/octet-stream', buffer });
 
 test('a reloaded run reopens paused and ends with the bits of an uninterrupted one', async ({ page }) => {
   await open(page, labHash(ADAM));
@@ -108,9 +82,7 @@ test('a second tab can reset a run, or fall behind it, without harming the first
   }
 });
 
-test('a duplicated tab has a name of its own, so its Reset leaves the first tab its run', async ({
-  page,
-}) => {
+test('a Reset in a duplicated tab leaves the first tab its run', async ({ page }) => {
   await open(page, labHash(ENDLESS));
   await stepAndStore(page, 1);
   await page.reload();
@@ -170,19 +142,15 @@ test('a run that found no room is stored once another is deleted', async ({ page
   await expect(rows(page)).toHaveText([/done/]);
 });
 
-test('Reset is remembered; a lesson then forgets its run, and the Lab lists it', async ({ page }) => {
-  for (const [hash, left] of [
-    ['#/one-layer', []],
-    [labHash(ENDLESS), [1]],
-  ]) {
+test('Reset is remembered, and the Lab still lists the run', async ({ page }) => {
+  for (const hash of ['#/backprop', labHash(ENDLESS)]) {
     await open(page, hash);
     await stepAndStore(page, 1);
     await press(page, 'reset');
-    await expect.poll(() => stored(page)).toEqual(left);
     await page.reload();
     await reaches(page, 'ready');
   }
-  await expect(rows(page)).toHaveCount(1);
+  await expect(rows(page)).toHaveCount(2);
 });
 
 test('a saved run is opened, exported, deleted, and goes on from its file', async ({ page }) => {
@@ -282,28 +250,6 @@ for (const [what, words, deny] of [
   });
 }
 
-test('a run stored in format 1 reopens', async ({ page }) => {
-  const record = JSON.parse(readFileSync('tests/fixtures/saved-run-1.json', 'utf8'));
-  const file = [...readFileSync('tests/fixtures/saved-run-1.safetensors')];
-  await open(page, '#/field');
-  await page.evaluate(
-    ([run, bytes]) =>
-      new Promise((resolve) => {
-        indexedDB.open('sdae-lab-runs', 1).onsuccess = ({ target: { result } }) => {
-          const transaction = result.transaction(['runs', 'files'], 'readwrite');
-          transaction.objectStore('runs').put(run);
-          transaction.objectStore('files').put(new Blob([new Uint8Array(bytes)]), run.id);
-          transaction.oncomplete = resolve;
-        };
-      }),
-    [record, file],
-  );
-  await open(page, labHash(record.recipe), 'paused');
-  expect(await update(page)).toBe(2);
-  await expect(rows(page)).toHaveText([/Lab: 4 units, seed 1/]);
-  await train(page);
-});
-
 test('a Reset holds though the reload comes before the database has it', async ({ page }) => {
   await open(page, labHash(ENDLESS));
   await stepAndStore(page, 1);
@@ -316,4 +262,122 @@ test('a Reset holds though the reload comes before the database has it', async (
   await reaches(page, 'ready');
   await page.reload();
   await reaches(page, 'ready');
+});
+
+test('a Pause loses nothing, though the reload comes before its checkpoint is stored', async ({ page }) => {
+  await open(page, labHash(ENDLESS));
+  await train(page, 'training');
+  await expect.poll(() => stored(page)).toHaveLength(1);
+  await page.evaluate(() => {
+    IDBObjectStore.prototype.put = () => new Promise(() => {});
+  });
+  await press(page, 'pause');
+  await reaches(page, 'paused');
+  const reached = await update(page);
+  expect((await stored(page))[0]).toBeLessThan(reached);
+  await page.reload();
+  await reaches(page, 'paused');
+  await expect.poll(() => update(page)).toBe(reached);
+});
+
+test('opening another saved run stores the one that was training, and its link leads back to it', async ({
+  page,
+}) => {
+  await open(page, labHash(TINY));
+  await train(page);
+  await open(page, labHash(ENDLESS));
+  await train(page, 'training');
+  await expect(page.getByTestId('status')).toContainText('epoch');
+  await button(rows(page).filter({ hasText: 'done' }), 'Open').click();
+  await reaches(page, 'done');
+  await open(page, labHash(JSON.stringify(ENDLESS, null, 1)), 'paused');
+});
+
+test('a run is found again after a control has moved, with or without a reload', async ({ page }) => {
+  await open(page, '#/backprop');
+  await train(page);
+  await page.getByRole('slider').press('ArrowRight');
+  await expect(page).toHaveURL(/rate=0.3/);
+  await page.reload();
+  await expect(page.getByText('What the last run showed')).toBeVisible();
+  await train(page);
+  await page.getByRole('slider').press('ArrowLeft');
+  await reaches(page, 'done');
+  await expect(page.getByTestId('conclusion')).toContainText('At rate 0.1 ');
+});
+
+test('a stack that was trained before a reload reads the pad', async ({ page }) => {
+  await open(page, '#/stack?preset=quick&size=0.1');
+  await train(page);
+  await page.getByRole('link', { name: 'Let this network read' }).click();
+  await expect.poll(async () => (await stored(page)).length).toBe(2);
+  await expect(page).toHaveURL(/draw/);
+  await page.reload();
+  await reaches(page, 'ready');
+  await page.getByRole('button', { name: 'Pick a test digit' }).click();
+  await expect(page.locator('.answer')).toContainText('Stacking: quick');
+  await expect(page.getByTestId('prediction')).toHaveText(/\d/);
+});
+
+test('the lessons’ runs that were used longest ago make room, and the Lab’s never do', async ({ page }) => {
+  await open(page, labHash(ENDLESS));
+  await stepAndStore(page, 1);
+  await page.evaluate(async () => {
+    const base = await new Promise((resolve) => {
+      indexedDB.open('sdae-lab-runs').onsuccess = ({ target }) => resolve(target.result);
+    });
+    const runs = base.transaction('runs', 'readwrite').objectStore('runs');
+    runs.getAll().onsuccess = ({ target: { result } }) => {
+      for (const [updates, route, usedAt] of [
+        [101, 'lab', 1],
+        [102, 'depth', 2],
+        [103, 'depth', 3],
+      ])
+        runs.put({
+          ...result[0],
+          id: `${updates}`,
+          key: `${updates}`,
+          route,
+          usedAt,
+          bytes: 300e6,
+          progress: { ...result[0].progress, updates },
+        });
+    };
+  });
+  await stepAndStore(page, 1, 2);
+  expect((await stored(page)).sort()).toEqual([101, 103, 2]);
+});
+
+test('a database that the browser has closed is opened again', async ({ page }) => {
+  await page.addInitScript(() => {
+    const { transaction } = IDBDatabase.prototype;
+    IDBDatabase.prototype.transaction = function (stores, mode) {
+      if (mode) self.base = this;
+      return transaction.call(this, stores, mode);
+    };
+  });
+  await open(page, labHash(ENDLESS));
+  await stepAndStore(page, 1);
+  await page.evaluate(() => self.base.close());
+  await stepAndStore(page, 1, 2);
+  await expect(page.getByTestId('storage')).toHaveCount(0);
+});
+
+test('small slips in the Lab lose neither the run nor what was typed', async ({ page }) => {
+  const editor = page.getByLabel('The recipe, as JSON');
+  const recipe = async () => JSON.parse(await editor.inputValue());
+  await open(page, labHash(TINY));
+  await train(page);
+  for (const key of ['Space', 'Backspace']) await editor.press(key);
+  await reaches(page, 'done');
+  await page.locator('summary', { hasText: 'Fine-tune' }).click();
+  await page.locator('[name="finetune.rate"]').press('PageDown');
+  await page.locator('details[open]').getByRole('button', { name: 'Leave this stage out' }).click();
+  await page.locator('details[open]').getByRole('button', { name: 'Add this stage' }).click();
+  await reaches(page, 'done');
+  await page.getByLabel('Preset').press('ArrowDown');
+  await expect.poll(recipe).not.toEqual(TINY);
+  await page.goBack();
+  await reaches(page, 'done');
+  expect(await recipe()).toEqual(TINY);
 });

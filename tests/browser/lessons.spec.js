@@ -212,7 +212,7 @@ test('Table 5.1 keeps both its experiments, and shows only runs of the current s
   await train(page);
   const scores = await live();
   await page.getByText('Beat 1.322% live').click();
-  await reaches(page, 'ready');
+  await press(page, 'reset');
   await expect(card(page, 'A modern stack')).toContainText('Without pre-training');
   await page.getByText('The four models').click();
   await reaches(page, 'done');

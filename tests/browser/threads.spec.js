@@ -1,5 +1,5 @@
 // Threads in the page: the same bits, shared cores, and a way back when they cannot be had.
-import { expect, labHash, open, saved, test, train, visit } from './helpers.js';
+import { expect, inWorker, labHash, open, saved, test, train, visit, withCores } from './helpers.js';
 
 const WIDE = {
   data: { train: 1500 },
@@ -9,24 +9,16 @@ const WIDE = {
   measure: { times: 1 },
 };
 
-const withCores = (page, cores) =>
-  page.addInitScript((value) => Object.defineProperty(navigator, 'hardwareConcurrency', { value }), cores);
-
-/** Changes the start of the training worker's script. */
-const inWorker = (page, code) =>
-  page.context().route(/\/worker-[^/]*\.js$/, async (route) => {
-    const response = await route.fetch();
-    await route.fulfill({ response, body: `${code};${await response.text()}` });
-  });
-
 const REFUSE_MEMORY = 'WebAssembly.Memory = function () { throw new RangeError("out of memory") }';
+const REFUSE_4_GB = `WebAssembly.Memory = new Proxy(WebAssembly.Memory, {
+  construct(Memory, [size]) { if (size.maximum > 20000) throw new RangeError("out of memory"); return new Memory(size) } })`;
 const REFUSE_WORKERS = 'self.Worker = function () { throw new Error("no workers") }';
 
 test('every number of threads gives the same model, as do browsers that refuse them', async ({ browser }) => {
   const files = [];
   for (const [cores, refusal, words] of [
     [1, '', '1 thread · relaxed-threads build'],
-    [3, '', '[23] threads · relaxed-threads build'],
+    [3, REFUSE_4_GB, '[23] threads · relaxed-threads build'],
     [3, REFUSE_MEMORY, '1 thread · relaxed build'],
     [3, REFUSE_WORKERS, '1 thread · relaxed-threads build'],
   ]) {
@@ -48,7 +40,7 @@ test('runs side by side divide the cores, and one that trains alone gets them al
     self.granted = new Map();
     const { postMessage } = Worker.prototype;
     Worker.prototype.postMessage = function (message, ...rest) {
-      if (message.path?.[0] === 'useThreads') self.granted.set(this, message.argumentList[0].value);
+      if (message.method === 'useThreads') self.granted.set(this, message.args[0]);
       return postMessage.call(this, message, ...rest);
     };
   });

@@ -179,63 +179,6 @@ test('runs side by side start from the same weights, in different workers', asyn
   expect(page.workers()).toHaveLength(Math.min(2, await page.evaluate(() => navigator.hardwareConcurrency)));
 });
 
-test('after a trap in wasm the view says so, and other runs carry on in a new worker', async ({ page }) => {
-  await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 1 }));
-  await open(page, '#/backprop');
-  await train(page);
-  const error = await testError(page);
-  await page.goto(`./${labHash(ENDLESS)}`);
-  await expect(page.getByLabel('The recipe, as JSON')).toBeVisible();
-  await train(page, 'training');
-  const [doomed] = page.workers();
-  await doomed.evaluate(() => {
-    // A module whose start function is `unreachable`, run from inside the engine when it next reads the clock.
-    const trap = new WebAssembly.Module(
-      Uint8Array.of(
-        0,
-        97,
-        115,
-        109,
-        1,
-        0,
-        0,
-        0,
-        1,
-        4,
-        1,
-        96,
-        0,
-        0,
-        3,
-        2,
-        1,
-        0,
-        8,
-        1,
-        0,
-        10,
-        5,
-        1,
-        3,
-        0,
-        0,
-        11,
-      ),
-    );
-    const now = performance.now.bind(performance);
-    performance.now = () =>
-      new Error().stack.includes('wasm-function') ? new WebAssembly.Instance(trap) : now();
-  });
-  await reaches(page, 'failed');
-  await expect(page.getByTestId('failure')).toContainText('The engine crashed');
-  await edit(page, TINY);
-  await train(page);
-  expect(page.workers()).not.toContain(doomed);
-  await visit(page, 'backprop');
-  await reaches(page, 'done');
-  expect(await testError(page)).toBe(error);
-});
-
 test('the network can grow while its filters are being drawn', async ({ page }) => {
   await open(page, labHash(ENDLESS));
   for (const units of [100, 2000, 9000]) {

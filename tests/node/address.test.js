@@ -2,9 +2,10 @@
 import assert from 'node:assert/strict';
 import { test } from 'node:test';
 import fc from 'fast-check';
-import { address, ROUTES, readAddress } from '../../www/app/routes.js';
-import { readSettings, writeSettings } from '../../www/lessons/settings.js';
 import { fingerprintIn, pointedAt, subjectOf, unpointed } from '../../js/engine/fingerprint.js';
+import { ROUTES, readAddress } from '../../www/app/routes.js';
+import { readSettings, writeSettings } from '../../www/lessons/settings.js';
+import { address } from '../../www/widgets/address.js';
 
 const FINGERPRINT = '28x28-10-48000-0123456789abcdef';
 const options = (...values) => values.map((value) => [value, `${value}`]);

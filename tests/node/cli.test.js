@@ -102,10 +102,12 @@ test('a run that diverges fails, and leaves an existing model file alone', () =>
     layers: [{ units: 9, activation: 'linear', decoder: 'linear' }],
     pretrain: { rate: 100 },
   };
-  const { status, stderr } = cli('train', file('wild.json', recipe), '--out', file('kept', 'precious'));
+  json('train', 'xor', '--out', 'kept');
+  const older = read('kept');
+  const { status, stderr } = cli('train', file('wild.json', recipe), '--out', 'kept');
   assert.equal(status, 1);
   assert.match(stderr, /diverged/);
-  assert.equal(read('kept').toString(), 'precious');
+  assert.deepEqual(read('kept'), older);
   assert.ok(existsSync(join(folder, 'kept.diverged')));
 });
 

@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import { engine, readDataset } from '../../scripts/engine.js';
 import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { valueAt } from '../../js/engine/recipes.js';
+import { engine, readDataset } from '../../scripts/engine.js';
 import { conclusionOf } from '../../www/lessons/experiments/conclusion.js';
 import { specsOf } from '../../www/lessons/experiments/experiment.js';
 import rates from '../../www/results/rates.json' with { type: 'json' };

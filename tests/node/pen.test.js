@@ -1,10 +1,9 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { loadModel } from '../../js/api/index.js';
-import { engine, readDataset } from '../../scripts/engine.js';
+import { loadModel, train } from '../../js/api/index.js';
 import { readPreset } from '../../js/api/node/presets.js';
-import { train } from '../../js/cli/train.js';
+import { engine, readDataset } from '../../scripts/engine.js';
 
 const modelFile = (name) => readFileSync(new URL(`../../www/models/${name}.safetensors`, import.meta.url));
 const load = (name) => engine.Model.load(modelFile(name));
@@ -139,7 +138,7 @@ const SIGMOID = {
 
 for (const [kind, make] of Object.entries({
   'the shipped reader': () => reader,
-  'a sigmoid model': async () => (await train(JSON.stringify(SIGMOID))).model,
+  'a sigmoid model': async () => engine.Model.load(await (await train(SIGMOID)).model.save()),
 })) {
   test(`five corrections teach ${kind} a style, for at most 0.3 points of MNIST error`, async (t) => {
     const source = await make();

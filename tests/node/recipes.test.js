@@ -1,10 +1,10 @@
 import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
-import { engine } from '../../scripts/engine.js';
 import { presetNames, readPreset } from '../../js/api/node/presets.js';
-import { resultsTable } from '../../scripts/results-table.js';
 import { withValue } from '../../js/engine/recipes.js';
+import { engine } from '../../scripts/engine.js';
+import { resultsTable } from '../../scripts/results-table.js';
 import { DATA, LAYER, OTHERS, STAGES, under } from '../../www/views/lab/fields.js';
 import { readValues } from '../../www/views/lab/values.js';
 

@@ -15,10 +15,12 @@ const isWhole = (name) => assert.ok(read(name).equals(read('whole')), `${name} d
 
 test('Ctrl-C spares other files, and the printed command ends with the same bits', async () => {
   const [out, taken] = ["it's mine.safetensors", "it's mine.checkpoint.safetensors"];
-  for (const name of [out, taken]) file(name, 'precious');
+  file(taken, 'precious');
+  json('train', 'xor', '--out', out);
+  const older = read(out);
   const { status, checkpoint, command } = await interrupt('SIGINT', ...TRAIN, '--out', out);
   assert.deepEqual([status, checkpoint], [130, "it's mine.checkpoint-2.safetensors"]);
-  for (const name of [out, taken]) assert.equal(read(name).toString(), 'precious');
+  assert.deepEqual([read(out), `${read(taken)}`], [older, 'precious']);
   paste(command);
   isWhole(out);
 });

@@ -20,7 +20,7 @@ test('npm ci in a fresh clone builds nothing', () => {
 test('the package installs from git, serves and trains', async (t) => {
   const url = `git+${pathToFileURL(fromRoot()).href.replace(/\/$/, '')}#${output('git', ['rev-parse', 'HEAD'])}`;
   user.run('npm', 'install', '--prefer-offline', '--no-audit', '--allow-git=root', '--allow-scripts=', url);
-  assert.ok(existsSync(join(user.folder, 'node_modules/sdae-lab/types/api/index.d.ts')));
+  assert.ok(existsSync(join(user.folder, 'node_modules/sdae-lab/types/js/api/index.d.ts')));
   await checkServes(t, user);
   checkTrains(user);
 });

@@ -2,8 +2,8 @@
 import { html, nothing } from 'lit/html.js';
 import { describeData } from '../../js/engine/fingerprint.js';
 import { listOwnData, ownData } from '../runs/own-data.js';
+import { address } from '../widgets/address.js';
 import { quietButton } from '../widgets/inputs.js';
-import { address } from './routes.js';
 
 /** @import { LessonState } from '../lessons/state.js' */
 

@@ -1,16 +1,17 @@
 // The frame that every lesson is drawn in.
 import { html, nothing } from 'lit/html.js';
+import { conclusionOf } from '../lessons/experiments/conclusion.js';
+import { runButtons } from '../lessons/run-buttons.js';
 import { answerFor } from '../runs/answers.js';
 import { compute } from '../runs/pool.js';
-import { conclusionOf } from '../lessons/experiments/conclusion.js';
-import { showDialog } from '../widgets/dialog.js';
+import { address } from '../widgets/address.js';
 import { duration } from '../widgets/format.js';
 import { formula } from '../widgets/formula.js';
 import { choice, quietButton, several, slider } from '../widgets/inputs.js';
 import { runBar } from '../widgets/run-bar.js';
 import { shareButtons } from '../widgets/share.js';
 import { dataBar } from './data-bar.js';
-import { address, LESSONS, ROUTES } from './routes.js';
+import { LESSONS, ROUTES } from './routes.js';
 
 /** @import { LessonState } from '../lessons/state.js' */
 /** @import { Route } from './routes.js' */
@@ -27,23 +28,6 @@ const controls = (state) =>
     const { label, options } = (state.nextData.fingerprint && control.reworded?.(state.nextData)) || control;
     return draw(label, options, state.settings[name], (value) => state.set({ [name]: value }));
   });
-
-/** @param {LessonState} state */
-function openInLab(state) {
-  const links = state.specs().map(({ name, recipe }) => ({ name, href: address('lab', { recipe }) }));
-  if (links.length === 1) location.hash = links[0].href;
-  else
-    showDialog(
-      'Which run?',
-      links.map(({ name, href }) => html`<a class="button" href=${href}>${name}</a>`),
-    );
-}
-
-/** A new seed, and a way into the Lab. @param {LessonState} state */
-export const runButtons = (state) => [
-  quietButton(`Seed ${state.settings.seed} ↻`, async () => state.set({ seed: await compute('newSeed') })),
-  quietButton('Open in Lab', () => openInLab(state)),
-];
 
 /** @param {LessonState} state @param {{ left: number, total: number } | undefined} estimate */
 function sizeOffer(state, estimate) {

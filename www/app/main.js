@@ -4,14 +4,19 @@ import { html, nothing, render } from 'lit/html.js';
 import { simd } from 'wasm-feature-detect';
 import { changed, onChange } from '../runs/changes.js';
 import '../runs/cores.js';
-import { MissingDataError } from '../runs/own-data.js';
+import { kindOf } from '../../js/engine/errors.js';
+import { readSettings } from '../lessons/settings.js';
+import { LessonState, saveRuns, visited } from '../lessons/state.js';
+import { downloadProgress } from '../runs/downloads.js';
+import { address } from '../widgets/address.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
-import { LessonState, saveRuns, visited } from '../lessons/state.js';
-import { address, LESSONS, ROUTES, readAddress } from './routes.js';
-import { readSettings } from '../lessons/settings.js';
+import { LESSONS, ROUTES, readAddress } from './routes.js';
 
 /** @import { Route } from './routes.js' */
+
+/** A view that works, and has downloaded nothing for this long, is not waiting for the network. */
+const LULL_MS = 3000;
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 const nav = /** @type {HTMLElement} */ (document.querySelector('.masthead nav'));
@@ -26,6 +31,8 @@ let dataInUse = '';
 let shownAddress = '';
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let addressTimer;
+/** @type {ReturnType<typeof setTimeout> | undefined} */
+let lullTimer;
 
 /** @param {unknown} text */
 const showProblem = (text) =>
@@ -41,14 +48,31 @@ function draw() {
   state.lesson.react?.(state);
   render(keyed(route, frame(route, state)), main);
   const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
+  const { isUndoable } = state;
+  state.isUndoable = false;
   // While another view is loading, the address is already that view's.
   if (readAddress().route !== route || wanted === (shownAddress || location.hash)) return;
-  shownAddress = wanted;
-  // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
   clearTimeout(addressTimer);
+  const previous = shownAddress;
+  shownAddress = wanted;
+  if (isUndoable) {
+    if (previous) history.replaceState(null, '', previous);
+    return history.pushState(null, '', wanted);
+  }
+  // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
   // Back changes the address a moment before it says so.
   const { hash } = location;
   addressTimer = setTimeout(() => hash === location.hash && history.replaceState(null, '', wanted), 120);
+}
+
+/** Tells hosting/offline.js, which then fetches the rest of the site. */
+function watchForLull() {
+  if (current && current.state.experiment.state !== 'loading' && !downloadProgress()) {
+    lullTimer ??= setTimeout(() => dispatchEvent(new Event('lull')), LULL_MS);
+  } else {
+    clearTimeout(lullTimer);
+    lullTimer = undefined;
+  }
 }
 
 /** @param {Route | undefined} active */
@@ -76,7 +100,7 @@ async function navigate() {
   if (readAddress().route !== route) return;
   if (!route || !lesson) {
     current = undefined;
-    const reload = html`This lesson did not load. Offline, only those that have been opened before do. <button @click=${() => location.reload()}>Retry</button>`;
+    const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;
     return showProblem(route ? reload : 'There is no such lesson. Choose one from the list above.');
   }
   const isBare = isTurning && query.size === 0;
@@ -86,7 +110,7 @@ async function navigate() {
   if (known && !isBare) state.set(readSettings(state.lesson, query));
   else if (known && state.choice(state.settings).chosen.fingerprint !== dataInUse) state.useData(dataInUse);
   // The data that it lacked may have been loaded meanwhile.
-  if (state.runs.some((run) => run.error instanceof MissingDataError)) state.experiment.retry();
+  if (state.runs.some((run) => kindOf(run.error) === 'missing-data')) state.experiment.retry();
   visited.set(route.id, state);
   current = { route, state };
   document.title = `${route.title} · Autoencoder Lab`;
@@ -100,7 +124,8 @@ async function navigate() {
 /** A presenter's clicker sends these two keys. @param {KeyboardEvent} event */
 function turnPage(event) {
   const by = { PageDown: 1, PageUp: -1 }[event.key];
-  const isTyping = event.target instanceof Element && event.target.closest('textarea, select, dialog');
+  const isTyping =
+    event.target instanceof Element && event.target.closest('textarea, select, dialog, input[type=text]');
   const { route } = readAddress();
   if (!by || !route || isTyping || isEmbedded || event.ctrlKey || event.metaKey || event.altKey) return;
   event.preventDefault();
@@ -113,6 +138,7 @@ function turnPage(event) {
 main.replaceChildren();
 if (typeof WebAssembly === 'object' && (await simd())) {
   onChange(draw);
+  onChange(watchForLull);
   onRestyle(() => {
     drawNavigation(current?.route);
     changed();

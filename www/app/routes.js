@@ -1,4 +1,5 @@
 // The course, in order, and how an address names a view.
+import { parseAddress } from '../widgets/address.js';
 
 /** @import { Lesson } from '../lessons/state.js' */
 /** @typedef {{ id: string, title: string, load: () => Promise<{ default: Lesson }> }} Route */
@@ -27,14 +28,6 @@ export const ROUTES = [
 
 /** The view that the address names, if there is one, and its settings. */
 export function readAddress(hash = location.hash) {
-  const [, id, query] = hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/s) ?? [];
-  return { route: ROUTES.find((route) => route.id === (id || 'filters')), query: new URLSearchParams(query) };
-}
-
-/** @param {string} id @param {Record<string, string>} [query] */
-export function address(id, query = {}) {
-  const pairs = Object.entries(query).map(
-    ([name, value]) => `${name}=${encodeURIComponent(value.toWellFormed())}`,
-  );
-  return `#/${id}${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`;
+  const { id, query } = parseAddress(hash);
+  return { route: ROUTES.find((route) => route.id === (id || 'filters')), query };
 }

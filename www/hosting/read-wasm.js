@@ -1,4 +1,6 @@
 // The built site holds each wasm file gzipped, because many hosts would send all of its megabyte.
+import { messageOf } from '../../js/engine/errors.js';
+import { fetchWhole } from '../../js/engine/fetching.js';
 import { fetchedChannel } from './fetched.js';
 
 /** @param {Blob} file */
@@ -14,13 +16,10 @@ export async function readWasm(wasm) {
   const name = url.split('/').at(-1);
   // The name holds a hash, so any copy will do, and workers that start together share one download.
   for (const cache of /** @type {const} */ (['force-cache', 'reload'])) {
-    const response = await fetch(url, { cache }).catch(() => {
-      throw new Error(`${name} did not arrive`);
+    const file = await fetchWhole(url, { cache }).catch((cause) => {
+      throw new Error(`${name} did not arrive (${messageOf(cause)})`);
     });
-    const bytes = await response
-      .blob()
-      .then(unzip)
-      .catch(() => undefined);
+    const bytes = await unzip(new Blob([file])).catch(() => undefined);
     if (bytes) {
       fetchedChannel().postMessage(url);
       return bytes;

@@ -1,7 +1,8 @@
-// Keeps the files that have been used, for offline visits, and adds the headers that a static host cannot.
+// Keeps the site's files for offline visits, and adds the headers that a static host cannot.
 // Every file but the page has a hash in its name, so files of two deployments can share the cache and never mix.
 import { registerRoute } from 'workbox-routing';
 import { CacheFirst, NetworkOnly } from 'workbox-strategies';
+import { withoutHash } from '../../js/engine/assets.js';
 import { POLICY } from './policy.js';
 
 /**
@@ -24,8 +25,6 @@ const PATIENCE_SECONDS = 3;
 const pathOf = (url) => url.replace(scope, '').replace(/[?#].*/s, '');
 /** @param {string} url */
 const isPage = (url) => ['', 'index.html'].includes(pathOf(url));
-/** @param {string} path */
-const withoutHash = (path) => path.replace(/-[\w-]{8}\./, '.');
 
 /** Whether the host gave no answer when the page was last asked for. */
 let isHostSilent = false;
@@ -148,15 +147,36 @@ async function tidy() {
   await Promise.all(old.map((path) => cache.delete(scope + path, { ignoreVary: true })));
 }
 
+/** What every view needs to open, and to train on the first 10,000 digits. The small files come first. */
+const REST = [/\.(js|css|svg|bin)$/, /\/(train-0|test)-/, /\.safetensors$/];
+/** @type {Promise<void> | undefined} */
+let fetchingRest;
+
+/** One file at a time, so that the page is not kept waiting. @param {ExtendableEvent} event @param {string} build */
+async function keepRest(event, build) {
+  const hasWasm = (await keptPaths()).some((path) => site.hashes[path] && path.includes('.wasm'));
+  const all = Object.keys(site.hashes);
+  const wasm = all.filter((path) => !hasWasm && withoutHash(path) === `assets/sdae-${build}.wasm.gz`);
+  const [code, ...data] = REST.map((pattern) => all.filter((path) => pattern.test(path)));
+  for (const path of [code, wasm, data].flat(2)) await keep(event, path, 'default');
+}
+
 /** Keeps what a page has used. The browser's own cache has it, so nothing is downloaded again. @param {ExtendableMessageEvent} event */
 async function adopt(event) {
-  /** @type {{ entry: string, urls: string[] }} */
-  const { entry, urls } = event.data;
+  /** @type {{ entry: string, urls: string[], build?: string }} */
+  const { entry, urls, build } = event.data;
   const paths = urls.map(pathOf).filter((path) => site.hashes[path]);
-  await Promise.all(paths.map((path) => keep(event, path, 'force-cache'))).catch(() =>
-    event.source?.postMessage('Storage is full.'),
-  );
-  if (site.hashes[pathOf(entry)]) await tidy();
+  try {
+    await Promise.all(paths.map((path) => keep(event, path, 'force-cache')));
+    if (site.hashes[pathOf(entry)]) await tidy();
+    if (!build) return;
+    fetchingRest ??= keepRest(event, build).finally(() => {
+      fetchingRest = undefined;
+    });
+    await fetchingRest;
+  } catch {
+    event.source?.postMessage('Storage is full.');
+  }
 }
 
 registerRoute(({ request }) => request.mode === 'navigate' && isPage(request.url), pages);

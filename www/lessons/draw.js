@@ -1,17 +1,17 @@
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing } from 'lit/html.js';
-import { runButtons } from '../app/frame.js';
 import { percent } from '../widgets/format.js';
 import { card, columns, note, table } from '../widgets/layout.js';
 import { hasLine, pad } from '../widgets/pad.js';
 import { runBar } from '../widgets/run-bar.js';
 import { scoreFigures } from '../widgets/scores.js';
 import { oneTile } from '../widgets/tiles.js';
-import { read, readers, SHIPPED } from './draw/readers.js';
+import { keepReadersOpen, read, readers, SHIPPED } from './draw/readers.js';
 import { teachCard } from './draw/teach-card.js';
 import { currentTuning, keepTuned } from './draw/tuning.js';
 import { damageCard, insideCard, NOTHING_ERASED } from './draw/why-cards.js';
 import { preset } from './presets.js';
+import { runButtons } from './run-buttons.js';
 
 /** @import { Lesson, LessonState } from './state.js' */
 /** @import { Drawing, Reading } from '../../js/engine/wasm/simd/sdae.js' */
@@ -32,9 +32,9 @@ function scene(state) {
   return { drawn, specimen, base, tuned, name, reading: read(tuned ?? base.model, specimen) };
 }
 
-/** @param {LessonState} state */
-function padColumn(state) {
-  const { strokes, example, problem } = state.display;
+/** @param {LessonState} state @param {string | undefined} refusal why the reader gives no answer */
+function padColumn(state, refusal) {
+  const { strokes, example, problem = refusal && `It cannot read this: ${refusal}.` } = state.display;
   const change = (/** @type {Drawing} */ strokes) =>
     state.show({ strokes, example: undefined, erased: NOTHING_ERASED, problem: undefined });
   function pickExample() {
@@ -110,11 +110,14 @@ export default {
   display: { strokes: [], erased: NOTHING_ERASED, noise: 0 },
   isFigureFirst: true,
   placesRunBar: true,
-  react: (state) => keepTuned(chosenReader(state).model),
+  react(state) {
+    keepReadersOpen(state.settings.model, state.display.strokes.length > 0 || Boolean(state.display.example));
+    keepTuned(chosenReader(state).model);
+  },
 
   figure(state) {
-    const { reading, name, drawn } = scene(state);
-    return html`<div class="drawing">${padColumn(state)}<div class="stack">${answer(reading, name, state.display.example?.label)}${teachCard(drawn, currentTuning())}</div></div>`;
+    const { reading, name, drawn, base, tuned } = scene(state);
+    return html`<div class="drawing">${padColumn(state, (tuned ?? base.model).refusal('reading'))}<div class="stack">${answer(reading, name, state.display.example?.label)}${teachCard(drawn, currentTuning())}</div></div>`;
   },
 
   details(state) {

@@ -1,5 +1,5 @@
 import { html } from 'lit/html.js';
-import { address } from '../app/routes.js';
+import { address } from '../widgets/address.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
 import { scoreText } from '../widgets/format.js';
 import { card, columns, note } from '../widgets/layout.js';

@@ -1,9 +1,13 @@
 // What a lesson is, and the state that each keeps while the visitor is elsewhere.
+
+import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { changed } from '../runs/changes.js';
 import { Experiment } from '../runs/experiment.js';
-import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
+import { savedRunOf } from '../runs/keeper.js';
+import { keyOf } from '../runs/saved-runs.js';
+import { recall, remember } from '../runs/tab-notes.js';
+import { address } from '../widgets/address.js';
 import { specsOf } from './experiments/experiment.js';
-import { address } from '../app/routes.js';
 import { readSettings, writeSettings } from './settings.js';
 
 /** @import { Subject } from '../../js/engine/fingerprint.js' */
@@ -24,12 +28,10 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {(state: LessonState) => unknown} [knobs] shown under the controls
  * @property {(settings: Settings) => string} [pinnedData] a fingerprint in its own settings, which overrides `data`
  * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
- * @property {string} [switchedBy] a control that has an experiment for each of its values, and keeps them all
  * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
  * @property {boolean} [keepsRunning] when the visitor leaves
- * @property {boolean} [keepsEveryRun] in storage, and not only the latest
  * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
@@ -40,12 +42,14 @@ export const visited = new Map();
 
 /** Stores every run that has moved since its last checkpoint, or whose last one failed. */
 export function saveRuns() {
-  for (const { everyRun } of visited.values()) for (const run of everyRun) run.keeper?.consider(true);
+  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.flush();
 }
 
 export class LessonState {
-  /** The experiments of the other values of `switchedBy`. @type {Map<unknown, { made: Settings, experiment: Experiment }>} */
-  #parked = new Map();
+  /** Whether the controls ask for other runs than those on show. */
+  isStale = false;
+  /** The latest change gets an entry of its own in the browser's history, so that Back undoes it. */
+  isUndoable = false;
 
   /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
   constructor({ id, title }, lesson, query) {
@@ -58,23 +62,21 @@ export class LessonState {
     this.settings = readSettings(lesson, query);
     /** What the experiment was made with. Figures follow these, so that a stale one keeps its true labels. */
     this.made = this.settings;
-    this.experiment = this.#newExperiment({ reopens: true });
+    const { shown, made } = recall(`view ${id}`) ?? {};
+    // A reload comes back to stale runs too.
+    if (made && shown === address(id, this.query))
+      [this.made, this.isStale] = [readSettings(lesson, new URLSearchParams(made)), true];
+    this.experiment = this.#newExperiment({});
   }
 
-  /** @param {{ reopens?: boolean, file?: Blob }} start */
-  #newExperiment({ reopens, file }) {
-    const { loading, keepsEveryRun, switchedBy = '', controls } = this.lesson;
-    const specs = this.specs().map((spec) => ({ ...spec, file }));
-    const control = controls[switchedBy];
-    const siblings =
-      control && 'options' in control ? control.options.map(([value]) => ({ [switchedBy]: value })) : [{}];
-    const only = keepsEveryRun
-      ? undefined
-      : siblings
-          .flatMap((sibling) => this.specs({ ...this.settings, ...sibling }))
-          .map(({ recipe }) => recipe);
-    const keeping = { view: this.title, address: address(this.id, this.query), reopens, only };
-    return new Experiment(specs, { ...loading, keeping });
+  /** @param {{ isFresh?: boolean, file?: Blob }} start */
+  #newExperiment({ isFresh, file }) {
+    const { id: route, title: view, lesson, made } = this;
+    const keeping = { route, view, address: address(route, writeSettings(lesson, made)), isFresh };
+    return new Experiment(
+      this.specs(made).map((spec) => ({ ...spec, file })),
+      { ...lesson.loading, keeping },
+    );
   }
 
   get query() {
@@ -112,48 +114,37 @@ export class LessonState {
     return this.experiment.runs;
   }
 
-  /** Also those that are not on show. @returns {Run[]} */
-  get everyRun() {
-    return [this, ...this.#parked.values()].flatMap(({ experiment }) => experiment.runs);
+  /** @param {Settings} settings */
+  #keys(settings) {
+    return this.specs(settings).map(({ recipe }) => keyOf(this.id, recipe));
   }
 
-  /** The runs for a value of `switchedBy`, unless they were made with other settings. @param {unknown} value */
-  runsFor(value) {
-    const name = this.lesson.switchedBy ?? '';
-    if (value === this.made[name]) return this.runs;
-    const { made, experiment } = this.#parked.get(value) ?? {};
-    return made && this.#asksFor({ ...this.made, [name]: value }, made) ? experiment?.runs : undefined;
+  /** The stored runs that some settings ask for. @param {Settings} settings */
+  savedRuns(settings) {
+    return this.#keys(settings).map((key) => savedRunOf(key));
   }
 
-  /** Whether two settings give the same runs. @param {Settings} a @param {Settings} b */
-  #asksFor(a, b) {
-    return JSON.stringify(this.specs(a)) === JSON.stringify(this.specs(b));
-  }
-
-  /** @param {string} name the control */
-  #switchExperiment(name) {
-    const { made, experiment, settings } = this;
-    const next = this.#parked.get(settings[name]);
-    experiment.all('pause');
-    this.#parked.delete(settings[name]);
-    this.#parked.set(made[name], { made, experiment });
-    this.made = next?.made ?? settings;
-    this.experiment = next?.experiment ?? this.#newExperiment({ reopens: true });
-  }
-
-  /** Whether the controls ask for other runs than those on show. */
-  isStale = false;
-
-  /** Results are never thrown away by a control: they stay, marked stale, until the next Train. @param {Settings} changes */
-  set(changes) {
+  /**
+   * Results are never thrown away by a control. They stay, marked stale, until the next Train, unless the new
+   * settings have stored runs of their own.
+   * @param {Settings} changes @param {{ isUndoable?: boolean }} [options]
+   */
+  set(changes, { isUndoable = false } = {}) {
     this.settings = { ...this.settings, ...changes };
-    const { switchedBy } = this.lesson;
-    if (switchedBy && this.settings[switchedBy] !== this.made[switchedBy]) this.#switchExperiment(switchedBy);
-    this.isStale = !this.#asksFor(this.settings, this.made);
+    this.isUndoable ||= isUndoable;
+    const [wanted, shown] = [this.#keys(this.settings), this.#keys(this.made)];
+    this.isStale = `${wanted}` !== `${shown}`;
     if (!this.isStale) this.made = this.settings;
-    else if (this.experiment.hasStarted) this.experiment.all('pause');
-    else this.reset();
+    else if (!this.experiment.hasStarted || wanted.some((key) => !shown.includes(key) && savedRunOf(key)))
+      this.#replace({});
+    else this.experiment.all('pause');
+    this.#noteStaleness();
     changed();
+  }
+
+  #noteStaleness() {
+    const made = this.isStale && writeSettings(this.lesson, this.made);
+    remember(`view ${this.id}`, made ? { shown: address(this.id, this.query), made } : {});
   }
 
   /** @param {Settings} changes */
@@ -167,14 +158,21 @@ export class LessonState {
     // The file is of the data that its recipe names, whatever was in use.
     const settings = { ...this.settings, ...changes };
     this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
-    this.reset(file);
+    this.#replace({ isFresh: true, file });
   }
 
-  /** @param {Blob} [file] */
-  reset(file) {
-    this.experiment.all('discard');
+  /** @param {{ isFresh?: boolean, file?: Blob, isReset?: boolean }} start */
+  #replace({ isReset, ...start }) {
+    this.experiment.leave(isReset);
     [this.made, this.isStale] = [this.settings, false];
-    this.experiment = this.#newExperiment({ file });
+    this.#noteStaleness();
+    this.experiment = this.#newExperiment(start);
+    changed();
+  }
+
+  /** Stale runs are only left, so that their settings still lead back to them. */
+  reset() {
+    this.#replace({ isFresh: true, isReset: !this.isStale });
   }
 
   train() {

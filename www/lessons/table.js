@@ -12,14 +12,14 @@ import design, { MODELS, THESIS_BEST } from './experiments/table.js';
 
 /** @param {LessonState} state */
 function resultsCard(state) {
-  const runs = state.runsFor('class') ?? [];
+  const runs = state.made.run === 'class' ? state.runs : state.savedRuns({ ...state.made, run: 'class' });
   const rows = MODELS.map(({ name, full, published }, index) => [
     name,
     html`<b>${datedScore(runs[index] ?? {})}</b>`,
     percent(full.test_errors / full.test_images),
     published ? percent(published, 3) : 'not run',
   ]);
-  const score = runs[0]?.score;
+  const score = runs[0]?.progress?.result?.test;
   return card(
     'Test error',
     table(['Model', 'Live, class size', 'Ours, full size (precomputed)', 'Thesis (published)'], rows),
@@ -54,7 +54,6 @@ export default {
     'Mind small gaps. Two models mostly fail on the same digits, so only those that one gets right and the other wrong can tell them apart. If there are a of one kind and b of the other, the gap is clear when z passes 2.',
   ],
   formula: ['z = ∣·a·−·b·∣·−·1//√·(·a·+·b·)'],
-  switchedBy: 'run',
   knobs: ({ settings }) =>
     settings.run === 'fast'
       ? note(

@@ -1,13 +1,10 @@
 // Fetches each file once for all workers, and keeps count for the progress bar.
+import { kindOf, messageOf, typed } from '../../js/engine/errors.js';
+import { fetchWhole } from '../../js/engine/fetching.js';
 import { progressed } from './changes.js';
 
-/** A file that did not arrive whole. Trying again may help. */
-export class DownloadError extends Error {
-  /** @param {string} name @param {unknown} cause */
-  constructor(name, cause) {
-    super(`Could not load ${name}: ${cause instanceof Error ? cause.message : cause}.`);
-  }
-}
+/** @param {string} name @param {unknown} cause */
+const downloadError = (name, cause) => typed('download', `Could not load ${name}: ${messageOf(cause)}.`);
 
 /** @typedef {{ name: string, url: string, bytes?: number }} Asset */
 
@@ -31,21 +28,16 @@ export function downloadProgress() {
 async function transfer({ name, url, bytes = 0 }) {
   const count = { received: 0, total: bytes, isOver: false };
   transfers.set(url, count);
+  /** @param {number} length */
+  function onChunk(length) {
+    count.received += length;
+    progressed();
+  }
   try {
-    const response = await fetch(url, { cache: suspect.has(url) ? 'reload' : 'default' });
-    if (response.status === 404) throw new Error('it is not on the server. If the site was updated, reload');
-    if (!response.ok || !response.body) throw new Error(`the server answered ${response.status}`);
-    const counter = new TransformStream({
-      transform(chunk, next) {
-        count.received += chunk.length;
-        next.enqueue(chunk);
-        progressed();
-      },
-    });
-    return new Uint8Array(await new Response(response.body.pipeThrough(counter)).arrayBuffer());
+    return await fetchWhole(url, { cache: suspect.has(url) ? 'reload' : 'default', onChunk });
   } catch (error) {
     forget({ name, url });
-    throw new DownloadError(name, error);
+    throw downloadError(name, error);
   } finally {
     count.isOver = true;
     if ([...transfers.values()].every(({ isOver }) => isOver)) transfers.clear();
@@ -77,7 +69,8 @@ export async function readFiles(assets, read) {
   try {
     return await read(contents);
   } catch (error) {
+    if (kindOf(error) === 'crash') throw error;
     assets.forEach(forget);
-    throw new DownloadError(assets.map(({ name }) => name).join(' and '), error);
+    throw downloadError(assets.map(({ name }) => name).join(' and '), error);
   }
 }

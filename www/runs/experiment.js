@@ -1,6 +1,7 @@
 // Runs that are trained, paused and reset together.
 import { changed } from './changes.js';
 import { Run } from './run.js';
+import { refreshSavedRuns } from './saved-runs.js';
 
 /** @import { Keeping } from './keeper.js' */
 /** @import { Remote } from './remote.js' */
@@ -17,7 +18,7 @@ export class Experiment {
   #pace = [];
   #isLazy;
   #needs;
-  #isDiscarded = false;
+  #isLeft = false;
 
   /**
    * @param {RunSpec[]} specs
@@ -31,7 +32,10 @@ export class Experiment {
       ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient }),
     );
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
-    for (const run of this.runs) run.keeper?.found.then((found) => found && !this.#isDiscarded && run.open());
+    if (!isLazy) return;
+    refreshSavedRuns().then(() => {
+      for (const run of this.runs) if (run.keeper?.hasPast && !this.#isLeft) run.open();
+    });
   }
 
   /** @returns {RunState} */
@@ -90,9 +94,14 @@ export class Experiment {
     return { left: total * (1 - fraction), total };
   }
 
-  /** @param {'train' | 'pause' | 'step' | 'discard'} action */
+  /** Its runs are stored, and then closed. @param {boolean} [isReset] */
+  leave(isReset) {
+    this.#isLeft = true;
+    for (const run of this.runs) run.leave(isReset);
+  }
+
+  /** @param {'train' | 'pause' | 'step'} action */
   all(action) {
-    this.#isDiscarded ||= action === 'discard';
     for (const run of this.runs) run[action]();
     changed();
   }

@@ -1,13 +1,16 @@
-// The page's side of one worker.
-import { proxy, wrap } from 'comlink';
-import sizes from '../data/sizes.json';
-import { DownloadError, download, readFiles } from './downloads.js';
+// The page's side of one worker: its MNIST comes from downloads, and the visitor's data from storage.
+import { Connection, newId, webWorker } from '../../js/engine/connection.js';
 import { fingerprintIn } from '../../js/engine/fingerprint.js';
-import { findOwnData } from './own-data.js';
 import { shardFiles, TEST_SHARD } from '../../js/engine/shards.js';
+import sizes from '../data/sizes.json';
+import { download, readFiles } from './downloads.js';
+import { findOwnData } from './own-data.js';
 
-/** @import { Notice, WorkerApi } from './worker.js' */
+/** @import { OwnSet } from './own-data.js' */
 /** @import { Remote } from './remote.js' */
+
+/** A worker that should be at work and says nothing for this long has hung, or been killed without a word. */
+const SILENT_SECONDS = 60;
 
 /** @type {Record<string, string>} */
 const DATA_URLS = import.meta.glob('../data/*.gz', { query: '?url', import: 'default', eager: true });
@@ -20,69 +23,36 @@ const shardAssets = (shard) =>
     bytes: sizes[/** @type {keyof typeof sizes} */ (name)],
   }));
 
-/** Starts fetching shards before any worker is ready for them. @param {string[]} shards */
-function prefetch(shards) {
-  // A failure is reported to whoever needs the file, when it is fetched again.
-  for (const asset of shards.flatMap(shardAssets)) download(asset).catch(() => {});
-}
-
-export class Host {
-  /** What lives in this worker. @type {Map<number, Remote>} */
-  tenants = new Map();
-  /** Which wasm build it runs, once known. */
-  build = '';
-  /** Why it is gone, if it is. @type {Error | undefined} */
-  death;
-
-  #worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
-  /** @type {any} */
-  #api = wrap(this.#worker);
-  /** Rejects the calls that are waiting for an answer. @type {Set<(error: Error) => void>} */
-  #waiting = new Set();
-  /** @type {Map<string, Promise<void>>} */
-  #shards = new Map();
+/** @extends {Connection<Remote>} */
+export class Host extends Connection {
+  /** How many it has been allowed. */
+  threads = 1;
+  /** The data set that was last asked for. Runs keep their own share of the images, so replacing it harms none.
+   * @type {{ key: string, id: number } | undefined} */
+  #held;
+  /** Callers take turns, so that the data is not replaced under them. @type {Promise<unknown>} */
+  #turn = Promise.resolve();
 
   constructor() {
-    /** @param {unknown} cause */
-    const failToStart = (cause) => this.build || this.#die(new DownloadError('the training engine', cause));
-    this.#worker.onerror = () => failToStart('its script did not load');
-    this.call(
-      'start',
-      proxy((notice) => this.#take(notice)),
-    ).then((build) => {
-      this.build = build;
-    }, failToStart);
+    super(webWorker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' })));
+    this.#watch(0, 0);
   }
 
-  /**
-   * @template {keyof WorkerApi} K
-   * @param {K} method
-   * @param {Parameters<WorkerApi[K]>} args
-   * @returns {Promise<Awaited<ReturnType<WorkerApi[K]>>>}
-   */
-  call(method, ...args) {
-    return new Promise((resolve, reject) => {
-      if (this.death) return reject(this.death);
-      this.#waiting.add(reject);
-      this.#api[method](...args)
-        .then(resolve, reject)
-        .finally(() => this.#waiting.delete(reject));
-    });
+  /** Counts ticks and not time, because a sleeping device does neither. @param {number} heard @param {number} silence */
+  #watch(heard, silence) {
+    if (this.death) return;
+    const isExpected = !this.build || [...this.tenants.values()].some((tenant) => tenant.isComputing);
+    const seconds = isExpected && heard === this.heard ? silence + 1 : 0;
+    if (seconds > SILENT_SECONDS) return this.fail(`it did not answer for ${SILENT_SECONDS} s`);
+    const now = this.heard;
+    setTimeout(() => this.#watch(now, seconds), 1000);
   }
 
   /** Resolves once these shards are in the worker. @param {string[]} shards */
-  async load(shards) {
-    prefetch(shards);
-    for (const shard of shards) {
-      const loaded =
-        this.#shards.get(shard) ??
-        readFiles(shardAssets(shard), ([images, labels]) => this.call('addShard', shard, images, labels));
-      this.#shards.set(shard, loaded);
-      await loaded.catch((error) => {
-        if (this.#shards.get(shard) === loaded) this.#shards.delete(shard);
-        throw error;
-      });
-    }
+  load(shards) {
+    // All are fetched at once. A failure is reported to whoever needs the file, when it is fetched again.
+    for (const asset of shards.flatMap(shardAssets)) download(asset).catch(() => {});
+    return this.addShards(shards, (shard, add) => readFiles(shardAssets(shard), add));
   }
 
   /** @param {number} index */
@@ -91,34 +61,31 @@ export class Host {
     return this.call('testExample', index);
   }
 
-  /** For a worker outside the pool. */
-  end() {
-    this.#die(new Error('The worker was ended.'));
+  /** @template T @param {OwnSet} set @param {(id: number) => Promise<T>} work */
+  withData({ summary, file }, work) {
+    const done = this.#turn.then(async () => {
+      // Digits and their inverted copy have one fingerprint.
+      const key = `${summary.fingerprint} ${summary.ink}`;
+      if (this.#held?.key !== key) {
+        if (this.#held) this.close(this.#held.id);
+        this.#held = undefined;
+        const id = newId();
+        await this.call('openData', id, summary, new Uint8Array(await file.arrayBuffer()));
+        this.#held = { key, id };
+      }
+      return work(this.#held.id);
+    });
+    this.#turn = done.catch(() => {});
+    return done;
   }
 
-  /** Checks a recipe, and fits it to the visitor's data if it names that. @param {string} recipe */
-  async outline(recipe) {
-    const fingerprint = fingerprintIn(recipe);
+  /** Checks a recipe, and fits it to the visitor's data if it names that. @param {string} text */
+  async outline(text) {
+    const fingerprint = fingerprintIn(text);
     const set = fingerprint ? await findOwnData(fingerprint) : undefined;
-    return { ...(await this.call('outline', recipe, set)), set };
-  }
-
-  /** @param {Notice} notice */
-  #take(notice) {
-    if ('report' in notice) return this.tenants.get(notice.report[0])?.takeReport(notice.report[1]);
-    const [culprit, message] = notice.trap;
-    this.#die(new Error(`The engine crashed (${message}) and was restarted. Reset to try again.`), culprit);
-  }
-
-  /** @param {Error} error @param {number} [culprit] the others are innocent, and move to a new worker */
-  #die(error, culprit) {
-    if (this.death) return;
-    this.death = error;
-    this.#worker.terminate();
-    for (const [id, tenant] of [...this.tenants]) {
-      if (culprit === undefined || id === culprit) tenant.fail(error);
-      else tenant.move();
-    }
-    for (const reject of this.#waiting) reject(error);
+    const { recipe, changes } = set
+      ? await this.withData(set, (id) => this.call('fit', id, text))
+      : { recipe: text, changes: [] };
+    return { outline: await this.compute('outline', recipe), recipe, changes, set };
   }
 }

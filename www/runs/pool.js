@@ -1,4 +1,5 @@
 // At most one worker a core, started as they are needed.
+import { kindOf } from '../../js/engine/errors.js';
 import { Host } from './host.js';
 
 /** @import { Remote } from './remote.js' */
@@ -10,6 +11,11 @@ const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
 /** @type {Host[]} */
 let hosts = [];
 
+/** Some browsers crash only with shared memory in use (WebKit's bug 303387), so after one such crash there are no more threads. */
+let areThreadsSuspect = false;
+
+export const mayUseThreads = () => !areThreadsSuspect;
+
 export const liveHosts = () => hosts.filter((host) => !host.death);
 
 /**
@@ -17,6 +23,7 @@ export const liveHosts = () => hosts.filter((host) => !host.death);
  * @param {(tenant: Remote) => boolean} [competes] whether something that is idle now will soon be busy
  */
 export function pickHost(competes) {
+  areThreadsSuspect ||= hosts.some((host) => kindOf(host.death) === 'crash' && host.threads > 1);
   hosts = liveHosts();
   /** @param {Host} host */
   const load = (host) =>
@@ -32,4 +39,8 @@ export function pickHost(competes) {
  * @param {Parameters<Engine[K]>} args
  * @returns {Promise<ReturnType<Engine[K]>>}
  */
-export const compute = (name, ...args) => pickHost().call('compute', name, args);
+export const compute = (name, ...args) => despiteCrash((host) => host.compute(name, ...args));
+
+/** Tries once more in a new worker if the first crashes. @template T @param {(host: Host) => Promise<T>} work */
+export const despiteCrash = (work) =>
+  work(pickHost()).catch((error) => (kindOf(error) === 'crash' ? work(pickHost()) : Promise.reject(error)));

@@ -1,11 +1,12 @@
 // Something that lives in a worker, and the pictures last fetched from it.
+import { newId } from '../../js/engine/connection.js';
+import { kindOf } from '../../js/engine/errors.js';
+import { Pacer } from '../../js/engine/pacer.js';
 import { changed, progressed } from './changes.js';
-import { DownloadError } from './downloads.js';
-import { MissingDataError } from './own-data.js';
 import { pickHost } from './pool.js';
 
 /** @import { Host } from './host.js' */
-/** @import { RunReport } from './worker.js' */
+/** @import { RunNotice } from '../../js/engine/driven-run.js' */
 /** @import * as Wasm from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {Omit<Wasm.Model & Wasm.Run, symbol>} Views */
 
@@ -14,12 +15,10 @@ const REFRESH_MS = 300;
 const SHARE_OF_TIME = 0.004;
 const MAX_PICTURES = 40;
 
-/** @typedef {{ value?: any, question?: string, version?: string, dueAt: number, paidAt: number, isPending: boolean }} Picture */
-
-let lastId = 0;
+/** @typedef {{ value?: any, refusal?: string, question?: string, version?: string, pacer: Pacer, isPending: boolean }} Picture */
 
 export class Remote {
-  id = ++lastId;
+  id = newId();
   /** @type {Host | undefined} */
   host;
   isOpen = false;
@@ -29,10 +28,17 @@ export class Remote {
   seconds = 0;
   /** Changes whenever the pictures would. */
   version = '';
+  /** Its worker crashed, perhaps through its fault, and it has gone on in another. */
+  isRecovered = false;
   /** @type {Map<string, Picture>} */
   #pictures = new Map();
 
   get isBusy() {
+    return false;
+  }
+
+  /** Whether its worker should be reporting on it. */
+  get isComputing() {
     return false;
   }
 
@@ -44,8 +50,8 @@ export class Remote {
   /** Creates the object in the worker. @param {Host} _host @returns {Promise<void>} */
   async create(_host) {}
 
-  /** @param {RunReport} _report */
-  takeReport(_report) {}
+  /** @param {RunNotice} _notice */
+  take(_notice) {}
 
   /** Called once the object exists. */
   opened() {}
@@ -58,7 +64,7 @@ export class Remote {
     host.tenants.set(this.id, this);
     this.watch(
       this.create(host).then(() => {
-        if (this.host !== host) return host.call('close', this.id);
+        if (this.host !== host) return host.close(this.id);
         this.isOpen = true;
         this.opened();
         changed();
@@ -67,9 +73,7 @@ export class Remote {
   }
 
   close() {
-    // A worker that has died has nothing left to free.
-    if (this.isOpen) this.host?.call('close', this.id).catch(() => {});
-    this.host?.tenants.delete(this.id);
+    this.host?.close(this.id);
     [this.host, this.isOpen] = [undefined, false];
   }
 
@@ -79,6 +83,14 @@ export class Remote {
     this.open();
   }
 
+  /** Its worker is gone. A suspect is given one more try, and the innocent always are. @param {Error} error @param {boolean} isSuspect */
+  bereave(error, isSuspect) {
+    if (kindOf(error) !== 'crash' || (isSuspect && this.isRecovered)) return this.fail(error);
+    this.isRecovered ||= isSuspect;
+    this.move();
+    changed();
+  }
+
   /** @param {Error} error */
   fail(error) {
     this.error ??= error;
@@ -86,13 +98,13 @@ export class Remote {
   }
 
   get canRetry() {
-    return this.error instanceof DownloadError || this.error instanceof MissingDataError;
+    return ['download', 'missing-data', 'crash'].includes(kindOf(this.error) ?? '');
   }
 
   retry() {
     if (!this.canRetry) return;
     this.error = undefined;
-    if (this.isOpen) this.opened();
+    if (this.isOpen && !this.host?.death) this.opened();
     else this.move();
     changed();
   }
@@ -127,29 +139,40 @@ export class Remote {
     const question =
       method + JSON.stringify(args, (_, value) => (value instanceof Uint8Array ? value.join() : value));
     const key = slot ?? question;
-    const picture = this.#pictures.get(key) ?? { dueAt: 0, paidAt: 0, isPending: false };
+    const picture = this.#pictures.get(key) ?? {
+      pacer: new Pacer(REFRESH_MS, (cost) => cost / SHARE_OF_TIME),
+      isPending: false,
+    };
     this.#pictures.delete(key);
     this.#pictures.set(key, picture);
     if (this.#pictures.size > MAX_PICTURES) this.#pictures.delete([...this.#pictures.keys()][0]);
 
     const { host, version } = this;
     const isNew = picture.question !== question;
-    const isAffordable = performance.now() >= picture.dueAt && this.seconds >= picture.paidAt;
-    const isDue = picture.version !== version && (!this.isBusy || isAffordable);
+    const isDue = picture.version !== version && (!this.isBusy || picture.pacer.isDue(this.seconds));
     if (host && this.isOpen && !host.death && !picture.isPending && (isNew || isDue)) {
       picture.isPending = true;
-      const answered = host.call('ask', this.id, method, args).then(({ value, milliseconds }) => {
-        picture.value = value;
-        picture.dueAt = performance.now() + REFRESH_MS;
-        picture.paidAt = this.seconds + milliseconds / 1000 / SHARE_OF_TIME;
-      });
-      this.watch(
-        answered.finally(() => {
-          Object.assign(picture, { question, version, isPending: false });
+      host
+        .call('ask', this.id, method, args)
+        .then(
+          ({ value, milliseconds }) => {
+            Object.assign(picture, { value, refusal: undefined, question, version });
+            picture.pacer.spent(this.seconds, milliseconds);
+          },
+          // A refusal is this picture's alone. After a crash it is asked for again.
+          ({ message }) =>
+            host.death || Object.assign(picture, { value: undefined, refusal: message, question, version }),
+        )
+        .then(() => {
+          picture.isPending = false;
           (isNew || !this.isBusy ? changed : progressed)();
-        }),
-      );
+        });
     }
     return picture.value;
+  }
+
+  /** Why the latest question in a slot has no answer, if it was refused. @param {string} slot */
+  refusal(slot) {
+    return this.#pictures.get(slot)?.refusal;
   }
 }

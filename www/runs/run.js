@@ -1,13 +1,15 @@
 // The page's handle on one run in a worker.
+
+import { TEST_SHARD, trainingShards } from '../../js/engine/shards.js';
 import { changed, progressed } from './changes.js';
 import { Keeper } from './keeper.js';
 import { Remote } from './remote.js';
 import { isFinal, savedRuns } from './saved-runs.js';
-import { TEST_SHARD, trainingShards } from '../../js/engine/shards.js';
 
 /** @import { Host } from './host.js' */
 /** @import { Keeping } from './keeper.js' */
-/** @import { RunReport, WorkerApi } from './worker.js' */
+/** @import { RunNotice, RunReport } from '../../js/engine/driven-run.js' */
+/** @import { Source } from '../../js/engine/driver.js' */
 /** @import { History, Outline, Progress, Recipe } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {'loading' | 'ready' | 'training' | 'paused' | 'done' | 'failed'} RunState */
 
@@ -39,7 +41,7 @@ export class Run extends Remote {
   /** What the visitor last asked for, which holds even if the engine is still loading. */
   #isWanted = false;
   #stepsWanted = 0;
-  /** The update that it had reached in a worker that died. */
+  /** The update that it had reached beyond its checkpoint, before a crash or a reload. A seed fixes every bit, so it is replayed. */
   #replayTo = 0;
   /** What the worker last said it was doing. */
   #isWorking = false;
@@ -55,7 +57,7 @@ export class Run extends Remote {
 
   /**
    * @param {string} name
-   * @param {Exclude<Parameters<WorkerApi['openRun']>[1], Blob>} source
+   * @param {string | Extract<Source, { model: unknown }>} source a recipe, or a classifier to correct
    * @param {object} group runs of one group are spread over the workers
    * @param {{ keeping?: Keeping, file?: Blob, isPatient?: boolean }} [options] `file` is a checkpoint or a model of
    *   this recipe. Patient runs in one worker go one after another, which takes less memory.
@@ -91,6 +93,10 @@ export class Run extends Remote {
     return !this.isOver && (this.#isWanted || this.#isWorking);
   }
 
+  get isComputing() {
+    return this.isOpen && !this.isOver && this.#isWorking && this.progress?.state !== 'waiting';
+  }
+
   get hasStarted() {
     return Boolean(this.progress?.updates) || this.progress?.state === 'done';
   }
@@ -121,22 +127,35 @@ export class Run extends Remote {
     } = typeof source === 'string' ? await host.outline(source) : {};
     this.changes = changes;
     this.#describe(outline);
-    const found = await this.keeper?.found;
+    const found = await this.keeper?.find();
     // Whoever has already pressed Train wants to see it train.
-    const saved = found && !(this.#isWanted && isFinal(found.run.progress)) ? found : undefined;
-    const file = this.#file ?? saved?.file;
+    const saved = found && !(this.#isWanted && !this.progress && isFinal(found.progress)) ? found : undefined;
+    const file = saved?.file ?? this.#file;
     const images = set ? 0 : (outline?.images ?? 1);
     await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
     if (this.host !== host) return;
-    const resumed = await (file && host.call('openRun', this.id, file, set))?.catch((error) => {
-      if (this.#file) throw error;
-      savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
-    });
-    const report = resumed ?? (await host.call('openRun', this.id, recipe, set));
+    /** @param {Source} start */
+    const open = (start) => {
+      const watching = { hasHistory: true, isKept: Boolean(this.keeper) };
+      return set
+        ? host.withData(set, (data) => host.call('openRun', this.id, start, { ...watching, data }))
+        : host.call('openRun', this.id, start, watching);
+    };
+    const resumed = await file
+      ?.arrayBuffer()
+      .then((bytes) => open({ file: new Uint8Array(bytes) }))
+      .catch((error) => {
+        if (!saved || host.death) throw error;
+        savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
+      });
+    const report = resumed ?? (await open(typeof recipe === 'string' ? { recipe } : recipe));
     if (this.host !== host) return;
-    this.takeReport(report);
-    if (resumed && saved) this.keeper?.continues(saved.run.id);
-    this.isReopened = Boolean(resumed && saved);
+    this.isReopened = Boolean(resumed && saved && !this.progress);
+    this.#takeReport(report);
+    if (resumed && saved) this.keeper?.continues(saved.id);
+    const ahead = this.keeper?.takeUnsaved();
+    this.#replayTo ||= ahead?.updates ?? 0;
+    this.#isWanted ||= ahead?.isOver ?? false;
     // A plain model file has no history, and only needs measuring. So does a finished run that lacks its errors.
     const { state, updates, fraction } = report.progress;
     this.#isWanted ||= Boolean(resumed) && state === 'measuring' && (updates === 0 || fraction === 1);
@@ -154,19 +173,32 @@ export class Run extends Remote {
     [this.#stepsWanted, this.#replayTo] = [0, 0];
     if (this.#isWanted) this.#steer();
     else if (steps > 0) this.#steer(steps);
-    this.keeper?.consider();
+    else this.keeper?.consider();
   }
 
-  /** A seed fixes every bit, so a run whose worker died is replayed to where it was. */
   move() {
-    this.#isWanted ||= this.state === 'done';
+    this.#isWanted ||= Boolean(this.progress && isFinal(this.progress));
     this.#replayTo ||= this.progress?.updates ?? 0;
     this.#isWorking = false;
     super.move();
   }
 
+  /** @param {RunNotice} notice */
+  take(notice) {
+    if ('report' in notice) this.#takeReport(notice.report);
+    else this.keeper?.store(notice.checkpoint);
+  }
+
   /** @param {RunReport} report */
-  takeReport({ progress, history, seconds, isWorking, threads, shows_test, training_examples }) {
+  #takeReport({
+    progress,
+    history = this.history,
+    seconds,
+    isWorking,
+    threads,
+    shows_test,
+    training_examples,
+  }) {
     const [state, stage] = [this.state, this.stage];
     Object.assign(this, {
       progress,
@@ -178,14 +210,16 @@ export class Run extends Remote {
     });
     this.#isWorking = isWorking;
     this.version = `${progress.updates} ${progress.stage} ${history.measurements.length} ${this.isOver} ${shows_test}`;
-    if (progress.state === 'done' || progress.state === 'failed') this.#end();
+    if (isFinal(progress)) this.#end();
     (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
     this.keeper?.consider();
   }
 
-  /** Closes it for good. */
-  discard() {
-    this.keeper?.release();
+  /** Closes it for good, once it is stored. @param {boolean} [isReset] then it does not reopen by itself */
+  async leave(isReset) {
+    this.pause();
+    if (!this.isOpen) this.close();
+    await this.keeper?.leave(isReset);
     this.close();
   }
 
@@ -208,12 +242,11 @@ export class Run extends Remote {
     else this.#stepsWanted++;
   }
 
-  /** @param {number} [updates] */
-  #steer(updates) {
+  #steer(updates = Infinity) {
     changed();
     if (!this.isOpen || this.isOver) return;
     this.isReopened = false;
-    this.watch(this.host?.call('steer', this.id, updates, this.#isPatient));
+    this.watch(this.host?.call('steer', this.id, updates, { isPatient: this.#isPatient }));
     // The test set is fetched only now, so that it never delays the start.
     if (updates !== 0 && this.recipe?.data?.set === 'mnist') this.watch(this.host?.load([TEST_SHARD]));
   }

@@ -13,7 +13,7 @@ export class StoredModel extends Remote {
   }
 
   /** @param {import('./host.js').Host} host */
-  create(host) {
-    return readFiles([this.asset], ([file]) => host.call('openModel', this.id, file));
+  async create(host) {
+    await readFiles([this.asset], ([file]) => host.call('openModel', this.id, file));
   }
 }

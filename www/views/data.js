@@ -1,8 +1,8 @@
 import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
-import { address } from '../app/routes.js';
 import { describeData, subjectOf } from '../../js/engine/fingerprint.js';
 import { keepOwnData, listOwnData, ownData, removeOwnData } from '../runs/own-data.js';
+import { address } from '../widgets/address.js';
 import { confirmFirst, showDialog } from '../widgets/dialog.js';
 import { fixed, whole } from '../widgets/format.js';
 import { choice, fieldValue, quietButton } from '../widgets/inputs.js';
@@ -144,7 +144,9 @@ function draftCards(state, from) {
       ? html`<p class="notice" role="alert" data-testid="failure">Could not read the files: ${problem}.</p>`
       : nothing,
     from.questions.map((question) => questionCard(from, question)),
-    set ? [mismatch(state.settings.data, set), previewCard(set, actions)] : nothing,
+    set
+      ? [mismatch(state.settings.data, set), previewCard(set, actions)]
+      : html`<div class="row"><button @click=${dropDraft}>Cancel</button></div>`,
     overrides(from),
   ];
 }

@@ -1,9 +1,10 @@
 import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
-import { changed } from '../runs/changes.js';
 import { fingerprintIn, namesOtherData, pointedAt, unpointed } from '../../js/engine/fingerprint.js';
-import { pickHost } from '../runs/pool.js';
-import { recipeJson } from '../../js/engine/recipes.js';
+import { canonical, recipeJson } from '../../js/engine/recipes.js';
+import { PRESET_NAMES, preset } from '../lessons/presets.js';
+import { changed } from '../runs/changes.js';
+import { despiteCrash } from '../runs/pool.js';
 import { taskOf } from '../runs/run.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
 import { fieldValue, quietButton } from '../widgets/inputs.js';
@@ -18,7 +19,6 @@ import { recipeForm } from './lab/form.js';
 import { notebookCards, record } from './lab/notebook.js';
 import { openModelButton, savedRunsCard } from './lab/saved.js';
 import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
-import { PRESET_NAMES, preset } from '../lessons/presets.js';
 
 /** @import { Lesson, LessonState } from '../lessons/state.js' */
 /** @import { Run } from '../runs/run.js' */
@@ -31,8 +31,7 @@ function checked({ settings, nextData }) {
   const text = pointedAt(settings.recipe, nextData.fingerprint);
   if (check.text !== text) {
     check = { ...check, text };
-    pickHost()
-      .outline(text)
+    despiteCrash((host) => host.outline(text))
       .then(
         ({ outline }) => ({ filled: JSON.parse(outline.recipe) }),
         (error) => ({ problem: error.message }),
@@ -48,8 +47,11 @@ function checked({ settings, nextData }) {
 /** @param {LessonState} state */
 function knobs(state) {
   const recipe = parseRecipe(state.settings.recipe);
-  const set = (/** @type {unknown} */ recipe) => state.set({ recipe: recipeJson(recipe) });
-  const current = PRESET_NAMES.find((name) => JSON.stringify(preset(name)) === state.settings.recipe);
+  const set = (/** @type {unknown} */ recipe) =>
+    state.set({ recipe: recipeJson(recipe) }, { isUndoable: true });
+  const current = PRESET_NAMES.find(
+    (name) => canonical(recipeJson(preset(name))) === canonical(state.settings.recipe),
+  );
   return html`<label class="field"><b>Preset</b>
       <select @change=${(/** @type {Event} */ event) => set(preset(fieldValue(event)))}>
         <option disabled .selected=${live(!current)}>your own</option>
@@ -136,7 +138,6 @@ export default {
   },
   knobs,
   hasOwnSeed: true,
-  keepsEveryRun: true,
   pinnedData: ({ recipe }) => fingerprintIn(recipe),
   unpin: ({ recipe }) => ({ recipe: unpointed(recipe) }),
   declines: (_, { recipe }) =>

@@ -84,7 +84,12 @@ function status({ experiment, isStale }, estimate) {
   const download = isWaiting ? downloadProgress() : undefined;
   const megabytes =
     download && `${fixed(download.received / 1e6, 1)} of ${fixed(download.total / 1e6, 1)} MB`;
-  const origin = experiment.runs.some((run) => run.isReopened) && !experiment.isBusy ? ' · reopened' : '';
+  const isReopened = experiment.runs.some((run) => run.isReopened) && !experiment.isBusy;
+  const origin = experiment.runs.some((run) => run.isRecovered)
+    ? ' · recovered from a crash'
+    : isReopened
+      ? ' · reopened'
+      : '';
   const detail = isStale
     ? 'settings changed: these results are stale'
     : (megabytes ?? position(experiment) + origin);

@@ -1,9 +1,17 @@
 // Hands files to the visitor: pictures of figures, and tables.
 
-/** @param {string} title @param {string} extension @param {BlobPart} content */
+/** A phone adds .txt to the name of a download that has no type. */
+const TYPES = {
+  csv: 'text/csv',
+  json: 'application/json',
+  png: 'image/png',
+  safetensors: 'application/octet-stream',
+};
+
+/** @param {string} title @param {keyof typeof TYPES} extension @param {BlobPart} content */
 export function saveFile(title, extension, content) {
   const link = document.createElement('a');
-  link.href = URL.createObjectURL(new Blob([content]));
+  link.href = URL.createObjectURL(new Blob([content], { type: TYPES[extension] }));
   link.download = `${title
     .toLowerCase()
     .replace(/[^\p{L}\p{N}]+/gu, '-')

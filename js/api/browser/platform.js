@@ -1,44 +1,60 @@
-// `#platform` in a page, where the engine runs in workers: one for each run, and one for all models.
-import { proxy, wrap } from 'comlink';
+// `#platform` in a page. Vite turns the globs into the addresses of the package's files.
+import { withoutHash } from '../../engine/assets.js';
+import { dataFile, webWorker } from '../../engine/connection.js';
+import { messageOf, typed } from '../../engine/errors.js';
+import { fetchWhole } from '../../engine/fetching.js';
 
-/** @import { Service } from '../service.js' */
+/** @import * as Platform from '../node/platform.js' */
 
-/** @type {typeof import('../node/platform.js').startService} */
-export async function startService() {
-  const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
-  /** @type {import('comlink').Remote<{ start: () => Promise<Service> }>} */
-  const remote = wrap(worker);
-  /** @type {Promise<never>} */
-  const failure = new Promise((_, reject) => {
-    worker.onerror = ({ message }) =>
-      reject(new Error(`the engine did not start: ${message ?? 'no script'}`));
+/** @type {Record<string, string>} */
+const SHIPPED = import.meta.glob(
+  ['../../../dist/assets/*.idx-*.gz', '../../../dist/assets/reader-????????.safetensors'],
+  {
+    query: '?url',
+    import: 'default',
+    eager: true,
+    exhaustive: true,
+  },
+);
+const PRESETS = import.meta.glob('../../../www/presets/*.json', {
+  import: 'default',
+  eager: true,
+  exhaustive: true,
+});
+
+/** @param {string} path */
+const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
+
+export const cores = globalThis.navigator?.hardwareConcurrency || 1;
+/** Without isolation a worker has one thread, so runs side by side need a worker each. */
+export const hasWorkerForEachRun = true;
+
+/** @type {typeof Platform.dial} */
+export const dial = (receive, fail) =>
+  webWorker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }))(receive, fail);
+
+/** @type {typeof Platform.readShipped} */
+export async function readShipped(name) {
+  const path = Object.keys(SHIPPED).find((path) => withoutHash(nameOf(path)) === name);
+  if (!path) throw new Error(`${name} is missing from the package`);
+  return fetchWhole(SHIPPED[path]).catch((cause) => {
+    throw typed('download', `could not load ${name}: ${messageOf(cause)}`);
   });
-  try {
-    const service = await Promise.race([remote.start(), failure]);
-    return { service, share: proxy, close: () => worker.terminate() };
-  } catch (error) {
-    worker.terminate();
-    throw error;
-  }
 }
 
-/** @type {ReturnType<typeof startService> | undefined} */
-let shared;
+/** @type {typeof Platform.presets} */
+export const presets = () =>
+  Object.fromEntries(
+    Object.entries(PRESETS).map(([path, recipe]) => [
+      nameOf(path).replace(/\.json$/, ''),
+      JSON.stringify(recipe),
+    ]),
+  );
 
-export async function sharedService() {
-  shared ??= startService();
-  try {
-    return (await shared).service;
-  } catch (error) {
-    shared = undefined;
-    throw error;
-  }
-}
-
-/** @type {typeof import('../node/platform.js').dataFiles} */
+/** @type {typeof Platform.dataFiles} */
 export async function dataFiles(data) {
   return Array.from(data, (file) => {
-    if (file instanceof File) return { name: file.name, content: file };
+    if (file instanceof File) return dataFile(file);
     throw new TypeError('in a page, each entry of data must be a File');
   });
 }

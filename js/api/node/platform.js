@@ -1,30 +1,43 @@
-// `#platform` in Node, where the engine runs in the caller's thread and loads when it is first needed.
-import { openAsBlob, statSync } from 'node:fs';
-import { dataName, listDataFiles, readBytes } from '../../cli/files.js';
-import { createService } from '../service.js';
+// `#platform` in Node, where one worker holds every run and model.
+import { existsSync, readdirSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { availableParallelism } from 'node:os';
+import { Worker } from 'node:worker_threads';
+import { withoutHash } from '../../engine/assets.js';
+import { presetNames, readPreset } from './presets.js';
 
-export const sharedService = async () => createService((await import('../../../scripts/engine.js')).host);
+export { dataFiles } from './files.js';
 
-export const startService = async () => ({
-  service: await sharedService(),
-  /** @template {object} T @param {T} callbacks */
-  share: (callbacks) => callbacks,
-  close() {},
-});
+const ASSETS = new URL('../../../dist/assets/', import.meta.url);
 
-/** @param {string} path @param {string[]} all */
-async function fromPath(path, all) {
-  const name = dataName(path, all);
-  return { name, content: statSync(path).isFile() ? await openAsBlob(path) : new Blob([readBytes(path)]) };
+export const cores = availableParallelism();
+/** @type {boolean} */
+export const hasWorkerForEachRun = false;
+
+/** @type {import('../../engine/connection.js').Dial} */
+export function dial(receive, fail) {
+  // The program's own flags, such as --input-type, may not suit a worker.
+  const worker = new Worker(new URL('./worker.js', import.meta.url), { execArgv: [] });
+  worker
+    .on('message', receive)
+    .on('error', fail)
+    .on('exit', () => fail('its worker ended'));
+  return {
+    post: (message, transfer) => worker.postMessage(message, transfer),
+    end: () => void worker.terminate(),
+    hold: (isNeeded) => (isNeeded ? worker.ref() : worker.unref()),
+  };
 }
 
-/** @param {(File | string)[]} data @returns {Promise<import('../service.js').DataFile[]>} */
-export async function dataFiles(data) {
-  if (!Array.isArray(data) || !data.every((entry) => typeof entry === 'string' || entry instanceof File))
-    throw new TypeError('data must be a list of Files or paths');
-  const paths = data.filter((entry) => typeof entry === 'string').flatMap(listDataFiles);
-  const files = data
-    .filter((entry) => entry instanceof File)
-    .map((file) => ({ name: file.name, content: file }));
-  return [...files, ...(await Promise.all(paths.map((path) => fromPath(path, paths))))];
+/**
+ * A file of MNIST, or a model. A checkout has the source file, and an installed package only the site's copy.
+ * @param {string} name @returns {Promise<Uint8Array<ArrayBuffer>>}
+ */
+export async function readShipped(name) {
+  const source = new URL(`../../../www/${name.endsWith('.gz') ? 'data' : 'models'}/${name}`, import.meta.url);
+  if (existsSync(source)) return readFile(source);
+  return readFile(new URL(readdirSync(ASSETS).find((asset) => withoutHash(asset) === name) ?? name, ASSETS));
 }
+
+/** JSON, by name. @returns {Record<string, string>} */
+export const presets = () => Object.fromEntries(presetNames().map((name) => [name, readPreset(name)]));

@@ -1,8 +1,10 @@
 // The models that can read the pad.
 
-import { visited } from '../state.js';
 import { taskOf } from '../../runs/run.js';
+import { SavedModel } from '../../runs/saved-model.js';
+import { savedRuns } from '../../runs/saved-runs.js';
 import { StoredModel } from '../../runs/stored-model.js';
+import { visited } from '../state.js';
 
 /** @import { Remote } from '../../runs/remote.js' */
 /** @import { Drawing, Reading } from '../../../js/engine/wasm/simd/sdae.js' */
@@ -17,7 +19,42 @@ export const SHIPPED = {
   isReady: true,
 };
 
-/** The shipped model, and every classifier of the ten digits that has been started on this page. @returns {Reader[]} */
+/** Larger ones are opened only when they are chosen. */
+const MAX_EAGER_BYTES = 30e6;
+/** By the id and the time of the saved run. @type {Map<string, SavedModel>} */
+const savedModels = new Map();
+
+/** For each view that has not been opened, the best digit classifier that it last showed. */
+function savedClassifiers() {
+  const all = savedRuns.list.filter(({ route, recipe, progress, isDismissed }) => {
+    if (visited.has(route) || isDismissed || progress.result?.test?.mistakes === undefined) return false;
+    const { set = 'mnist', classes, fingerprint } = JSON.parse(recipe).data ?? {};
+    return set === 'mnist' && !classes && !fingerprint;
+  });
+  const errorOf = (/** @type {(typeof all)[0]} */ run) => run.progress.result?.test?.error ?? 1;
+  return [...new Set(all.map(({ route }) => route))].map((route) => {
+    const { address } = all.find((run) => run.route === route) ?? {};
+    const [run] = all.filter((run) => run.address === address).sort((a, b) => errorOf(a) - errorOf(b));
+    return { ...run, stamp: `${run.id} ${run.savedAt}` };
+  });
+}
+
+/** Opens the saved readers that are wanted, and closes the others. @param {string} chosen @param {boolean} hasSpecimen */
+export function keepReadersOpen(chosen, hasSpecimen) {
+  const listed = savedClassifiers();
+  for (const [stamp, model] of savedModels) {
+    if (listed.some((run) => run.stamp === stamp)) continue;
+    model.close();
+    savedModels.delete(stamp);
+  }
+  for (const run of listed) {
+    const model = savedModels.get(run.stamp) ?? new SavedModel(run);
+    savedModels.set(run.stamp, model);
+    if (run.route === chosen || (hasSpecimen && run.bytes < MAX_EAGER_BYTES)) model.open();
+  }
+}
+
+/** The shipped model, and every classifier of the ten digits that has been started here or is saved. @returns {Reader[]} */
 export function readers() {
   const trained = [...visited].flatMap(([id, { title, runs }]) =>
     runs
@@ -33,7 +70,11 @@ export function readers() {
         isReady: run.stage?.task === 'classify',
       })),
   );
-  return [SHIPPED, ...trained];
+  const saved = savedClassifiers().flatMap(({ stamp, route, view, name }) => {
+    const model = savedModels.get(stamp);
+    return model && !model.error ? [{ key: route, name: `${view}: ${name}`, model, isReady: true }] : [];
+  });
+  return [SHIPPED, ...trained, ...saved];
 }
 
 /** @param {Remote} model @param {Specimen | undefined} specimen @returns {Reading | undefined} */

@@ -59,7 +59,9 @@ export function insideCard(reading, base) {
     {
       title: 'Rebuilt',
       content: oneTile('The reconstruction', rebuilt?.restored),
-      caption: stack ? (problem(stack) ?? 'by the stack') : 'not pre-trained',
+      caption: stack
+        ? (problem(stack) ?? (stack.refusal('restored') ? 'no stack was saved' : 'by the stack'))
+        : 'not pre-trained',
     },
   ];
   return card('What the network sees', panels(items, { across: Math.min(items.length, 5) }), {

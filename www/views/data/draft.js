@@ -1,9 +1,11 @@
 // Files that are being looked at, and have not been chosen for training yet.
-import { readAddress } from '../../app/routes.js';
+import { dataFile } from '../../../js/engine/connection.js';
 import { changed } from '../../runs/changes.js';
 import { Host } from '../../runs/host.js';
 import { ownData } from '../../runs/own-data.js';
+import { parseAddress } from '../../widgets/address.js';
 
+/** @import { TypedError } from '../../../js/engine/errors.js' */
 /** @import { OwnSet } from '../../runs/own-data.js' */
 /** @import { ImportOptions, Question } from '../../../js/engine/wasm/simd/sdae.js' */
 /**
@@ -27,7 +29,7 @@ function nameOf(files) {
 
 /** The fingerprint in the address, unless that data is here already and the files are meant as new. */
 function wanted() {
-  const fingerprint = readAddress().query.get('data');
+  const fingerprint = parseAddress().query.get('data');
   return fingerprint && !ownData.sets.has(fingerprint) ? fingerprint : undefined;
 }
 
@@ -44,28 +46,28 @@ async function read(next) {
   const reader = new Host();
   draft = Object.assign(next, { reader, problem: undefined });
   try {
-    const found = await reader.call('importFiles', next.files, next.options, wanted());
-    next.set = 'question' in found ? undefined : { name: nameOf(next.files), ...found };
-    if ('question' in found) {
-      next.questions = [
-        ...next.questions.filter(({ option }) => option !== found.question.option),
-        found.question,
-      ];
-    }
+    const { id, summary } = await reader.importFiles(next.files.map(dataFile), next.options, {
+      wanted: wanted(),
+    });
+    const file = new Blob([(await reader.call('ask', id, 'pack', [])).value]);
+    next.set = { name: nameOf(next.files), summary, file };
   } catch (error) {
-    [next.set, next.problem] = [undefined, /** @type {Error} */ (error).message];
+    const { question, message } = /** @type {TypedError} */ (error);
+    next.set = undefined;
+    if (question)
+      next.questions = [...next.questions.filter(({ option }) => option !== question.option), question];
+    else next.problem = message.replace(/\.$/, '');
   }
   reader.end();
   next.reader = undefined;
   changed();
 }
 
-/** IDX images and their labels may be chosen one after the other. @param {File[]} chosen */
+/** A data set has up to four IDX files, which may be chosen one or two at a time. @param {File[]} chosen */
 export function readFiles(chosen) {
-  const isOnlyLabels = (/** @type {File[]} */ files) =>
-    files.every(({ name }) => /labels.*(idx|ubyte)|idx1/i.test(name));
-  const earlier = draft && isOnlyLabels(draft.files) !== isOnlyLabels(chosen) ? draft.files : [];
-  const files = [...earlier.filter(({ name }) => !chosen.some((file) => file.name === name)), ...chosen];
+  const earlier = draft?.files.filter(({ name }) => !chosen.some((file) => file.name === name)) ?? [];
+  const all = [...earlier, ...chosen];
+  const files = all.length <= 4 && all.every(({ name }) => /idx|ubyte/i.test(name)) ? all : chosen;
   if (chosen.length > 0) read({ files, options: {}, questions: [] });
 }
 

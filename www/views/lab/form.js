@@ -8,6 +8,9 @@ import { DATA, LAYER, OTHERS, STAGES, under } from './fields.js';
 /** @import { Fields, Kind } from './fields.js' */
 /** @typedef {{ recipe: any, filled?: any, problem?: string, set: (recipe: any) => void }} Form */
 
+/** By name, the stages that were left out, which come back as they were. @type {Record<string, unknown>} */
+const leftOut = {};
+
 /** What was typed, as JSON if it is JSON. Anything else goes in as text, for the engine to refuse by name.
  * @param {string} text @param {Kind} kind */
 function parse(text, kind) {
@@ -55,13 +58,18 @@ export function recipeForm(form) {
   const layers = recipe.layers ?? [];
   /** @param {string} label @param {string} path @param {unknown} value */
   const setter = (label, path, value) => quietButton(label, () => set(withValue(recipe, path, value)));
+  /** @param {string} name */
+  function leaveOut(name) {
+    leftOut[name] = recipe[name];
+    set(withValue(recipe, name, undefined));
+  }
   const stage = (/** @type {[string, Fields]} */ [name, fields]) =>
     group(
       { pretrain: 'Pre-train', head: 'Head alone', finetune: 'Fine-tune' }[name] ?? name,
       recipe[name] ? counted(valueAt(filled ?? recipe, `${name}.epochs`) ?? '…', 'epoch') : 'off',
       recipe[name]
-        ? [fieldsOf(form, name, fields), setter('Leave this stage out', name, undefined)]
-        : setter('Add this stage', name, {}),
+        ? [fieldsOf(form, name, fields), quietButton('Leave this stage out', () => leaveOut(name))]
+        : setter('Add this stage', name, leftOut[name] ?? {}),
     );
   return html`<div class="form">
     ${group('Data', filled?.data.train && `${filled.data.train} examples`, fieldsOf(form, 'data', DATA))}

@@ -30,6 +30,8 @@ export function record(state) {
   const [run, ...others] = state.runs;
   if (others.length > 0 || run.state !== 'done' || !run.progress?.updates || recorded.has(run)) return;
   recorded.add(run);
+  const text = state.specs(state.made)[0].recipe;
+  if (run.isReopened && entries.some((entry) => entry.text === text)) return;
   const { history, outline, progress, seconds } = run;
   entries.push({
     name: `Run ${++count}`,
@@ -37,7 +39,7 @@ export function record(state) {
     outline,
     progress,
     seconds,
-    text: state.specs(state.made)[0].recipe,
+    text,
     gist: gist(run),
     isShown: true,
   });
@@ -65,7 +67,9 @@ export function notebookCards(state) {
       scoreText(entry.progress?.result?.test),
       fixed(entry.seconds, 1),
       [
-        quietButton('Load', () => state.set({ recipe: entry.text, sweep: '', values: '' })),
+        quietButton('Load', () =>
+          state.set({ recipe: entry.text, sweep: '', values: '' }, { isUndoable: true }),
+        ),
         quietButton('Remove', remove),
       ],
     ];

@@ -1,24 +1,17 @@
 // The Lab's files: opening a model, and the runs that this browser has stored.
 import { html, nothing } from 'lit/html.js';
-import { saveRuns, visited } from '../../lessons/state.js';
-import { ROUTES } from '../../app/routes.js';
 import { fingerprintIn } from '../../../js/engine/fingerprint.js';
+import { PRESET_NAMES, preset } from '../../lessons/presets.js';
+import { saveRuns, visited } from '../../lessons/state.js';
+import { prefer } from '../../runs/keeper.js';
 import { compute } from '../../runs/pool.js';
-import {
-  deleteSavedRuns,
-  hold,
-  isFinal,
-  refreshSavedRuns,
-  savedFile,
-  savedRuns,
-} from '../../runs/saved-runs.js';
+import { deleteSavedRuns, isFinal, refreshSavedRuns, savedFile, savedRuns } from '../../runs/saved-runs.js';
 import { confirmFirst, showDialog } from '../../widgets/dialog.js';
 import { fixed, percent, scoreText, whole } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
 import { saveFile } from '../../widgets/save.js';
 import { measuredAt } from '../../widgets/scores.js';
-import { PRESET_NAMES, preset } from '../../lessons/presets.js';
 
 /** @import { LessonState } from '../../lessons/state.js' */
 /** @import { SavedRun } from '../../runs/saved-runs.js' */
@@ -95,14 +88,13 @@ function facts({ progress, savedAt, bytes }) {
   ].join(' · ');
 }
 
-/** Goes to the lesson, with this run and those that stood beside it. @param {SavedRun} run @param {string} id the lesson's */
-async function returnTo({ address }, id) {
-  const ids = savedRuns.list.filter((other) => other.address === address).map((other) => other.id);
-  // Closed, not discarded: its own stored runs may be the very ones that are wanted.
-  for (const run of visited.get(id)?.everyRun ?? []) run.close();
-  visited.delete(id);
-  await hold(ids);
-  location.hash = address;
+/** Goes to the lesson, with this run and those that stood beside it. @param {SavedRun} run */
+function returnTo(run) {
+  visited.get(run.route)?.experiment.leave();
+  visited.delete(run.route);
+  for (const other of [...savedRuns.list.filter(({ address }) => address === run.address), run])
+    prefer(other);
+  location.hash = run.address;
 }
 
 /** @param {LessonState} state */
@@ -117,11 +109,10 @@ export function savedRunsCard(state) {
           .then(use)
           .catch(explain(`${verb.toLowerCase()} this run`)),
       );
-    const lesson = ROUTES.find(({ id, title }) => title === run.view && id !== state.id);
     return html`<li>
       <p><b>${title(run)}</b><span class="note">${facts(run)}</span></p>
       <div class="row">
-        ${lesson ? quietButton('Go to lesson', () => returnTo(run, lesson.id).catch(explain('open this run'))) : nothing}
+        ${run.route === state.id ? nothing : quietButton('Go to lesson', () => returnTo(run))}
         ${withFile('Open', (file) => openFile(state, file, run.recipe))}
         ${withFile('Export', (file) => saveFile(title(run), 'safetensors', file))}
         ${quietButton('Delete', () => confirmDeletion([run], 'this saved run'))}

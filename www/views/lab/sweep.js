@@ -1,15 +1,15 @@
 // One recipe run at several values of one setting, and judged on validation data.
 import { html } from 'lit/html.js';
-import { answerFor } from '../../runs/answers.js';
 import { MNIST } from '../../../js/engine/fingerprint.js';
-import { compute } from '../../runs/pool.js';
 import { recipeJson, withValue } from '../../../js/engine/recipes.js';
+import { outcomeOf, ranked } from '../../lessons/experiments/conclusion.js';
+import { answerFor } from '../../runs/answers.js';
+import { compute } from '../../runs/pool.js';
 import { errorCard } from '../../widgets/curves.js';
 import { listed, trivialText, whole } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { card, note, seriesColor, swatch, table } from '../../widgets/layout.js';
 import { datedScore } from '../../widgets/scores.js';
-import { outcomeOf, ranked } from '../../lessons/experiments/conclusion.js';
 import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under } from './fields.js';
 import { readValues } from './values.js';
 
@@ -112,7 +112,9 @@ export function sweepCards(state) {
   const rows = state.runs.map((run, index) => [
     html`${swatch(seriesColor(index))}${run.name}`,
     run.failure ? 'stopped' : datedScore(run, 'validation'),
-    quietButton('Use', () => state.set({ recipe: specs[index].recipe, sweep: '', values: '' })),
+    quietButton('Use', () =>
+      state.set({ recipe: specs[index].recipe, sweep: '', values: '' }, { isUndoable: true }),
+    ),
   ]);
   const { experiment } = state;
   const reached =

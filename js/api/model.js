@@ -1,0 +1,116 @@
+// A trained network, and the checks on what a user asks it. Errors count from one.
+import { at } from '../engine/errors.js';
+import { closeModel, openModel } from './open-models.js';
+
+/** @import { Connection } from '../engine/connection.js' */
+/** @import { Drawing, Recipe } from '../engine/wasm/simd/sdae.js' */
+/** @import { DrawingAnswer, ImageAnswer } from './types.js' */
+
+/** Examples in one message to the engine. */
+const BATCH = 500;
+
+/** Checks the nesting; the engine checks the numbers. @param {unknown} strokes @returns {Drawing} */
+function asDrawing(strokes) {
+  if (!Array.isArray(strokes)) throw new Error('must be a list of strokes');
+  // A copy, since a framework's proxy cannot be sent to the engine.
+  return Array.from(strokes, (points, stroke) => {
+    if (!Array.isArray(points)) throw new Error(`stroke ${stroke + 1} must be a list of [x, y] points`);
+    const wrong = points.findIndex(
+      (point) => !Array.isArray(point) || point.length !== 2 || point.some((n) => typeof n !== 'number'),
+    );
+    if (wrong >= 0) throw new Error(`stroke ${stroke + 1}, point ${wrong + 1} must be two numbers, [x, y]`);
+    return points.map(([x, y]) => [x, y]);
+  });
+}
+
+/** Refuses what a cast to bytes would silently change, such as pixels from 0 to 1. @param {ArrayLike<number>} image */
+function asPixels(image) {
+  // A copy, since a view would take its whole buffer to the engine with it.
+  if (image instanceof Uint8Array) return new Uint8Array(image);
+  if (!Array.isArray(image) && !ArrayBuffer.isView(image)) throw new Error('must be a list of pixels');
+  const pixels = new Uint8Array(image);
+  const wrong = pixels.findIndex((byte, pixel) => byte !== image[pixel]);
+  if (wrong >= 0)
+    throw new Error(`pixel ${wrong + 1} must be a whole number from 0 to 255, not ${image[wrong]}`);
+  return pixels;
+}
+
+/** It comes from `train`, `resume` or `loadModel`. */
+export class Model {
+  /** @type {Uint8Array<ArrayBuffer> | undefined} */
+  #file;
+
+  /** @param {Uint8Array<ArrayBuffer>} file @param {Recipe} recipe */
+  constructor(file, recipe) {
+    this.#file = file;
+    /** With its defaults filled in. */
+    this.recipe = recipe;
+  }
+
+  #open() {
+    if (!this.#file) throw new Error('this model has been disposed of');
+    return openModel(this.#file);
+  }
+
+  /**
+   * @template T, Answer
+   * @param {T[]} examples
+   * @param {(engine: Connection, id: number, batch: T[], first: number) => Promise<Answer[]>} ask
+   */
+  async #inBatches(examples, ask) {
+    const answers = [];
+    for (let start = 0; start < Math.max(1, examples.length); start += BATCH) {
+      const { engine, id } = this.#open();
+      answers.push(...(await ask(engine, id, examples.slice(start, start + BATCH), start + 1)));
+    }
+    return answers;
+  }
+
+  /**
+   * @param {ArrayLike<number>[]} images each row after row, from 0 (background) to 255 (ink)
+   * @returns {Promise<ImageAnswer[]>}
+   */
+  async classifyImages(images) {
+    if (!Array.isArray(images)) throw new Error('expected a list of images, each a list of pixels');
+    return this.#inBatches(images, async (engine, id, batch, first) => {
+      const pixels = Array.from(batch, (image, index) => at(`image ${first + index}`, () => asPixels(image)));
+      return (await engine.call('classifyImages', id, pixels, first)).map(
+        ({ name, names, probabilities }) => {
+          const byLabel = Object.fromEntries(names.map((label, output) => [label, probabilities[output]]));
+          return { label: name, probability: byLabel[name], probabilities: byLabel };
+        },
+      );
+    });
+  }
+
+  /**
+   * Reads digits as the page's pad does.
+   * @param {Drawing[]} drawings each a list of strokes, each a list of `[x, y]` with y down, in any unit
+   * @returns {Promise<(DrawingAnswer | null)[]>} null for a blank or a single tap
+   */
+  async classifyDrawings(drawings) {
+    if (!Array.isArray(drawings)) throw new Error('expected a list of drawings, each a list of strokes');
+    return this.#inBatches(drawings, (engine, id, batch, first) => {
+      const checked = Array.from(batch, (strokes, index) =>
+        at(`drawing ${first + index}`, () => asDrawing(strokes)),
+      );
+      return engine.call('readDrawings', id, checked, first);
+    });
+  }
+
+  /** The bytes of a safetensors file, in float32. @returns {Promise<Uint8Array<ArrayBuffer>>} */
+  async save() {
+    const { engine, id } = this.#open();
+    return (await engine.call('ask', id, 'save', [])).value;
+  }
+
+  /** Frees its memory now, and not when it is collected. It cannot be used afterwards. */
+  dispose() {
+    if (this.#file) closeModel(this.#file);
+    this.#file = undefined;
+  }
+
+  [Symbol.dispose]() {
+    this.dispose();
+  }
+}
