@@ -1,11 +1,12 @@
 //! Stacked denoising autoencoders, trained on the CPU and built for WebAssembly.
 //!
-//! A [`train::Recipe`] says what to train, and a [`train::Run`] carries it out in slices of a few
+//! A [`recipe::Recipe`] says what to train, and a [`train::Run`] carries it out in slices of a few
 //! milliseconds. The mathematics is in [`model`]. This learns XOR:
 //!
 //! ```
 //! use sdae::data::Dataset;
-//! use sdae::train::{DataShape, Plan, Recipe, Run};
+//! use sdae::recipe::{DataShape, Plan, Recipe};
+//! use sdae::train::Run;
 //!
 //! let recipe = Recipe::parse(
 //!     r#"{
@@ -18,7 +19,7 @@
 //! while run.advance() {}
 //! let score = run.history().result().and_then(|result| result.test);
 //! assert_eq!(score.and_then(|score| score.mistakes), Some(0));
-//! # Ok::<(), sdae::train::RecipeError>(())
+//! # Ok::<(), sdae::recipe::RecipeError>(())
 //! ```
 
 pub mod data;
@@ -26,6 +27,7 @@ pub mod inspect;
 pub mod kernels;
 pub mod model;
 pub mod pen;
+pub mod recipe;
 pub mod train;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -10,7 +10,8 @@ use std::time::Duration;
 
 use sdae::data::{Dataset, read_idx};
 use sdae::kernels::{Governor, Matrix, threads};
-use sdae::train::{DataShape, Plan, Precision, Recipe, Run, State};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{Precision, Run, State};
 use serde_json::{Value, json};
 
 fn trained(recipe: &Value, images: &Dataset) -> (Vec<u8>, Option<f64>) {

@@ -4,7 +4,8 @@
 
 use std::sync::LazyLock;
 
-use sdae::train::{DataShape, FileError, ModelFile, Plan, Precision, Recipe, Run, Trained};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{FileError, ModelFile, Precision, Run, Trained};
 
 mod small_data;
 use small_data::DATA;

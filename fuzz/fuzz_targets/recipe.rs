@@ -1,7 +1,7 @@
 //! Recipes, as they stand and fitted to a user's data. Those in `www/presets` make a good start.
 #![no_main]
 
-use sdae::train::{DataShape, Plan, Recipe};
+use sdae::recipe::{DataShape, Plan, Recipe};
 
 mod small_data;
 

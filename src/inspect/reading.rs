@@ -7,7 +7,8 @@ use super::Tiles;
 use crate::kernels::{Matrix, Rows};
 use crate::model::network::Pass;
 use crate::model::{Activation, Loss};
-use crate::train::{Plan, Trained, Verdict};
+use crate::recipe::Plan;
+use crate::train::{Trained, Verdict};
 
 /// An answer is sure if it has this share of the probability that training aims at for a right answer.
 const SURE: f32 = 0.6;

@@ -1,10 +1,12 @@
 //! Fine-tunes a classifier on drawings that it misread, among enough of its old data that it forgets nothing.
 
-use super::check::{At, RecipeError};
-use super::{Data, DataShape, Measure, OptimizerKind, Plan, Recipe, Run, Schedule, Stage, Trained, Training};
+use super::{Run, Trained};
 use crate::data::Dataset;
 use crate::model::Activation;
 use crate::pen::{Correction, Corrections, Drawing, PenData};
+use crate::recipe::{
+    At, Data, DataShape, Measure, OptimizerKind, Plan, Recipe, RecipeError, Schedule, Stage, Training,
+};
 
 const MAX_CORRECTIONS: usize = 200;
 const MAX_IMAGES: usize = 10_000;

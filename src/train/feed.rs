@@ -6,7 +6,6 @@ use std::ops::Range;
 use ndarray::s;
 use rand::seq::SliceRandom;
 
-use super::plan::{Plan, Stage};
 use crate::data::random::{Generator, Purpose, generator};
 use crate::data::{Noise, Split, over};
 use crate::kernels::threads::{Cost, share_rows};
@@ -14,6 +13,7 @@ use crate::kernels::{Matrix, Rows, reshape, rows_mut, values};
 use crate::model::network::Pass;
 use crate::model::{Batch, Dense, Task};
 use crate::pen::{Generated, PenData};
+use crate::recipe::{Plan, Stage};
 
 /// Codes that would take more than this are computed afresh for every batch.
 const CACHE_BYTES: usize = 64 << 20;

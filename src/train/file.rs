@@ -5,9 +5,9 @@ use std::collections::HashMap;
 use safetensors::{SafeTensorError, SafeTensors};
 
 use super::tensors::{self, FileParts, Precision, Tensor};
-use super::{DataSet, DataShape, Plan, Recipe, RecipeError};
 use crate::kernels::Panels;
 use crate::model::{Dense, Model, Task};
+use crate::recipe::{DataSet, DataShape, Plan, Recipe, RecipeError};
 
 const FORMAT: u32 = 1;
 

@@ -3,13 +3,11 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::check::{At, RecipeError};
-use super::plan::{Plan, Stage, StageKind};
-use super::{DataSet, HeadStart};
 use crate::data::random::{Purpose, generator};
 use crate::data::{Dataset, Examples, Split};
 use crate::kernels::{Matrix, Panels};
 use crate::model::{Activation, Autoencoder, Decoder, Dense, Model, Task, random_weights};
+use crate::recipe::{At, DataSet, HeadStart, Plan, RecipeError, Stage, StageKind};
 
 /// The examples of a run.
 #[derive(Clone)]

@@ -6,14 +6,13 @@ use ndarray::{Array1, Axis};
 
 use super::centring::Centring;
 use super::feed::{Feed, pen_data};
-use super::plan::{Plan, Stage, StageKind};
-use super::{Layer, OptimizerKind};
 use crate::data::Split;
 use crate::kernels::Panels;
 use crate::model::network::{self, Pass};
 use crate::model::{
     Autoencoder, AutoencoderPass, Batch, Dense, Method, Model, Moments, Objective, Optimizer, Piece,
 };
+use crate::recipe::{Layer, OptimizerKind, Plan, Stage, StageKind};
 
 /// Multiply-adds in a piece: some 40 ms. A batch that costs more is cut up.
 const PIECE_WORK: f64 = 1.1e9;

@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use crate::data::{self, read_idx};
 use crate::inspect::Tiles;
 use crate::kernels::Matrix;
-use crate::train::{DataShape, Plan, Recipe, Stage};
+use crate::recipe::{DataShape, Plan, Recipe, Stage};
 
 type Answer<T> = Result<Ts<T>, JsError>;
 

@@ -10,7 +10,7 @@ use wasm_bindgen::prelude::*;
 use super::{Answer, Dataset, answer};
 use crate::data::{self, Fingerprint, ImportError, ImportOptions, Imported, Ink};
 use crate::inspect::Tiles;
-use crate::train::Recipe;
+use crate::recipe::Recipe;
 
 #[wasm_bindgen]
 #[derive(Default)]

@@ -1,7 +1,8 @@
 //! A run that goes through checkpoints ends as one that never stopped.
 
 use rand::RngExt;
-use sdae::train::{DataShape, ModelFile, Part, Plan, Precision, Run, State, Trained};
+use sdae::recipe::{DataShape, Plan};
+use sdae::train::{ModelFile, Part, Precision, Run, State, Trained};
 use serde_json::json;
 
 use crate::determinism::{assert_same, recipes};

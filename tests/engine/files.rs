@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use safetensors::SafeTensors;
 use sdae::inspect;
-use sdae::train::{Precision, Recipe, Trained};
+use sdae::recipe::Recipe;
+use sdae::train::{Precision, Trained};
 use serde_json::{Value, json};
 
 use crate::support::*;

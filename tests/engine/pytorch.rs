@@ -7,7 +7,8 @@ use sdae::model::{
     Activation, Autoencoder, AutoencoderPass, Batch, Decoder, Dense, Loss, Method, Model, Objective,
     Optimizer, Piece, Task, network,
 };
-use sdae::train::{OptimizerKind, Run, Trained, Training};
+use sdae::recipe::{OptimizerKind, Training};
+use sdae::train::{Run, Trained};
 use serde_json::{Value, from_value, json};
 
 use crate::support::*;

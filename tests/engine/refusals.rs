@@ -1,6 +1,7 @@
 //! A bad recipe is refused by the name of its field, and a good one keeps its meaning when written out.
 
-use sdae::train::{DataShape, Plan, Recipe, RecipeError, Run};
+use sdae::recipe::{DataShape, Plan, Recipe, RecipeError};
+use sdae::train::Run;
 use serde_json::{Value, json};
 
 use crate::random_recipe::{Batches, random_recipe};

@@ -13,9 +13,8 @@ use rand::seq::SliceRandom;
 use sdae::data::random::{Generator, Purpose, generator};
 use sdae::data::{Corruption, Dataset};
 use sdae::model::{Activation, Loss, Model, Task};
-use sdae::train::{
-    DataSet, HeadStart, LossKind, OptimizerKind, Recipe, Run, Schedule, StageKind, State, Training,
-};
+use sdae::recipe::{DataSet, HeadStart, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use sdae::train::{Run, State};
 
 use crate::autodiff::gradient;
 use crate::naive::{self, Goal, MET_KINK, Units, autoencoder_parameters, network_parameters};

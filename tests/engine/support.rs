@@ -6,7 +6,8 @@ use sdae::data::random::Generator;
 use sdae::data::{Dataset, Images};
 use sdae::kernels::{Matrix, Panels};
 use sdae::model::Activation;
-use sdae::train::{DataShape, Plan, Recipe, Run, State};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{Run, State};
 use serde_json::Value;
 
 pub type Table = Array2<f64>;

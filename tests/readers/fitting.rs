@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use sdae::data::{Dataset, OwnData};
-use sdae::train::{DataShape, Plan, Precision, Recipe, RecipeError, Run, State, Trained};
+use sdae::recipe::{DataShape, Plan, Recipe, RecipeError};
+use sdae::train::{Precision, Run, State, Trained};
 
 use crate::support::*;
 

@@ -3,7 +3,8 @@
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
 use sdae::data::{ImportOptions, Imported, Ink, InkOption, read_idx};
-use sdae::train::{DataShape, Plan, Precision, Recipe, Trained};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{Precision, Trained};
 
 use crate::fitting::start;
 use crate::support::*;

@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sdae::data::{ImportError, ImportOptions};
-use sdae::train::{DataShape, ModelFile, Plan, Precision, Recipe, Run, Trained};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{ModelFile, Precision, Run, Trained};
 
 use crate::fitting::start;
 use crate::support::*;

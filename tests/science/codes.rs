@@ -107,9 +107,9 @@ fn pca_is_exact_far_from_the_origin() {
         "layers": [{ "units": 1, "activation": "linear" }],
         "pretrain": { "optimizer": "pca" },
     });
-    let plan = sdae::train::Plan::new(
-        sdae::train::Recipe::parse(&recipe.to_string()).unwrap(),
-        sdae::train::DataShape::MNIST,
+    let plan = sdae::recipe::Plan::new(
+        sdae::recipe::Recipe::parse(&recipe.to_string()).unwrap(),
+        sdae::recipe::DataShape::MNIST,
     );
     let mut run = sdae::train::Run::new(plan.unwrap(), &sdae::data::Dataset::default()).unwrap();
     while run.advance() {}

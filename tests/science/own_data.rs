@@ -6,7 +6,8 @@ use ndarray::{Array2, Axis};
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
 use sdae::data::{Importer, OwnData};
-use sdae::train::{DataShape, Plan, Recipe, Run, State};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{Run, State};
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -3,7 +3,8 @@
 use std::sync::LazyLock;
 
 use sdae::data::{Dataset, read_idx};
-use sdae::train::{DataShape, Plan, Recipe, Run, State};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::train::{Run, State};
 use serde_json::Value;
 
 /// The first 10,000 training images.

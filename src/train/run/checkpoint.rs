@@ -11,9 +11,10 @@ use super::{Part, Phase, Run};
 use crate::data::{Dataset, Split};
 use crate::kernels::Panels;
 use crate::model::Model;
+use crate::recipe::{Plan, StageKind};
 use crate::train::file::{Entry, ModelFile, entries};
 use crate::train::tensors::{self, Tensor};
-use crate::train::{FileError, FileParts, History, Measurement, Plan, Precision, StageKind, Verdict};
+use crate::train::{FileError, FileParts, History, Measurement, Precision, Verdict};
 
 /// The key in the metadata, and the start of the extra tensors' names.
 const KEY: &str = "checkpoint";

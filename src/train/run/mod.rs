@@ -6,17 +6,16 @@ mod watch;
 
 use std::collections::BTreeMap;
 
+use super::Trained;
 use super::centring::Centring;
-use super::check::{self, At, RecipeError};
 use super::history::{History, Measurement, Part, State};
 use super::measure::{Evaluation, Verdict};
-use super::plan::{Plan, StageKind};
 use super::start::Splits;
 use super::stopping::EarlyStopping;
 use super::trainer::{Sizes, Trainer};
-use super::{DataSet, Trained};
 use crate::data::Dataset;
 use crate::model::Model;
+use crate::recipe::{At, DataSet, Plan, RecipeError, StageKind, check_patience};
 
 enum Phase {
     Training,
@@ -91,7 +90,7 @@ impl Run {
         let has_validation = plan.recipe.data.validation == 0 || !splits.validation.is_empty();
         At("data").require(has_validation, "validation", "would hold only copies of training images")?;
         for stage in &plan.stages {
-            check::patience(stage, Sizes::new(&plan, stage, splits.of(stage)).updates_an_epoch)?;
+            check_patience(stage, Sizes::new(&plan, stage, splits.of(stage)).updates_an_epoch)?;
         }
         Ok(Self::starting(plan, splits, model, first))
     }

@@ -4,9 +4,10 @@ use super::{Phase, Run};
 use crate::data::{Corruption, Split};
 use crate::kernels::Matrix;
 use crate::model::{Batch, Model};
+use crate::recipe::{Plan, Stage};
 use crate::train::measure::{Damage, Verdict};
 use crate::train::trainer::Sizes;
-use crate::train::{Errors, History, Outcome, Part, Plan, Progress, Stage, Trained};
+use crate::train::{Errors, History, Outcome, Part, Progress, Trained};
 
 impl Run {
     pub fn progress(&self) -> Progress {

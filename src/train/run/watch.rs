@@ -3,9 +3,9 @@
 use super::{Part, Phase, Run};
 use crate::data::Split;
 use crate::model::{Task, network};
+use crate::recipe::{Stage, StageKind};
 use crate::train::history::{GradientSizes, LossPoint, Measurement};
 use crate::train::measure::{Evaluation, Question, trivial_errors};
-use crate::train::plan::{Stage, StageKind};
 use crate::train::trainer::{Update, usable};
 
 /// Points on a stage's loss curve. The weights are checked at each, and remembered at the lowest.

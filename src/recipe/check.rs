@@ -1,11 +1,10 @@
 //! Refuses a recipe that is over a limit or senseless, by the name of the field at fault.
 
-use std::fmt::Display;
-use std::ops::RangeInclusive;
-
-use super::plan::{DataShape, Stage, StageKind};
-use super::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, Training};
-use crate::data::{Corruption, Distortion, MAX_CLASSES, Noise};
+use super::error::{At, Checked};
+use super::fields::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use super::shape::DataShape;
+use super::stage::Stage;
+use crate::data::{Corruption, Distortion, Fingerprint, MAX_CLASSES, Noise};
 use crate::model::{Activation, DIRECT_PCA_INPUTS, Task};
 
 const MAX_LAYERS: usize = 12;
@@ -16,45 +15,6 @@ const MAX_POINTS: usize = 20_000;
 const MAX_PCA_INPUTS: usize = 4096;
 /// Of a PCA that is too large to decompose whole.
 const MAX_SEARCHED_COMPONENTS: usize = 512;
-
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
-#[error("{field}: {problem}")]
-pub struct RecipeError {
-    /// A path such as `layers[0].units`.
-    pub field: String,
-    pub problem: String,
-}
-
-pub(super) type Checked = Result<(), RecipeError>;
-
-/// The path of the object whose fields are being checked.
-#[derive(Clone, Copy)]
-pub(super) struct At<'a>(pub &'a str);
-
-impl At<'_> {
-    pub fn require(self, holds: bool, field: &str, problem: impl Display) -> Checked {
-        let field = || if self.0.is_empty() { field.into() } else { format!("{}.{field}", self.0) };
-        if holds { Ok(()) } else { Err(RecipeError { field: field(), problem: problem.to_string() }) }
-    }
-
-    fn forbid(self, happens: bool, field: &str, problem: impl Display) -> Checked {
-        self.require(!happens, field, problem)
-    }
-
-    fn within<T: PartialOrd + Display>(self, field: &str, value: T, range: RangeInclusive<T>) -> Checked {
-        let (least, most) = (range.start(), range.end());
-        self.require(
-            range.contains(&value),
-            field,
-            format_args!("must be from {least} to {most}, not {value}"),
-        )
-    }
-
-    /// Refuses the first of the `fields` that is set.
-    fn unused(self, fields: &[(&str, bool)], why: &str) -> Checked {
-        fields.iter().try_for_each(|&(field, is_set)| self.forbid(is_set, field, why))
-    }
-}
 
 /// All that can be checked without the stages.
 pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
@@ -182,6 +142,25 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
         at.unused(&fields, "cannot go with pen, which adds labelled digits of every class")?;
     }
     Ok(())
+}
+
+/// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
+pub(super) fn same_data(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
+    let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
+        (DataSet::Mnist, None, Some(_)) => {
+            return At("data").require(false, "set", "is MNIST, and other data was given");
+        }
+        (DataSet::Own, Some(wanted), None) => {
+            format!("this needs data that is not loaded: {}", wanted.described())
+        }
+        (_, Some(wanted), Some(given)) if wanted != given => format!(
+            "this was made on other data ({}) than that given ({}): give the same rows, read with the same options",
+            wanted.described(),
+            given.described(),
+        ),
+        _ => return Ok(()),
+    };
+    At("data").require(false, "fingerprint", problem)
 }
 
 fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
@@ -320,7 +299,7 @@ pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
 }
 
 /// What depends on how many examples a stage really has. A model file from such a recipe still opens.
-pub(super) fn patience(stage: &Stage, updates_an_epoch: u64) -> Checked {
+pub(crate) fn patience(stage: &Stage, updates_an_epoch: u64) -> Checked {
     let (patience, least) = (stage.settings.patience.map_or(u64::MAX, u64::from), 2 * updates_an_epoch - 1);
     let why = format_args!(
         "is counted in updates, not epochs, and an epoch here has {updates_an_epoch}. With {patience} it would \

@@ -1,95 +1,13 @@
 //! A recipe made concrete for one data set: checked, its defaults filled in, its stages listed.
 
-use serde::Serialize;
-use tsify::Tsify;
-
-use super::check::{self, RecipeError};
-use super::rates::{USUAL_BATCH, default_rate};
-use super::{DataSet, OptimizerKind, Recipe, Schedule, Training};
-use crate::data::{Corruption, Dataset, Fingerprint};
-use crate::model::{Loss, Task};
+use super::check;
+use super::error::RecipeError;
+use super::fields::{DataSet, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use super::shape::{DataShape, class_count};
+use super::stage::Stage;
+use crate::data::{Dataset, Fingerprint};
+use crate::model::Task;
 use crate::pen::Corrections;
-
-/// What a plan needs to know about the data.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct DataShape {
-    /// For training and validation together.
-    pub examples: usize,
-    pub width: usize,
-    pub classes: usize,
-}
-
-impl DataShape {
-    pub const MNIST: Self = Self { examples: 60_000, width: 784, classes: 10 };
-
-    pub fn of(images: &Dataset) -> Self {
-        Self { examples: images.len(), width: images.width(), classes: class_count(images.labels()) }
-    }
-}
-
-fn class_count(labels: impl Iterator<Item = u8>) -> usize {
-    labels.max().map_or(0, |last| usize::from(last) + 1)
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum StageKind {
-    Pretrain,
-    Head,
-    Finetune,
-}
-
-impl StageKind {
-    /// The recipe's field for this kind of stage.
-    pub fn field(self) -> &'static str {
-        match self {
-            Self::Pretrain => "pretrain",
-            Self::Head => "head",
-            Self::Finetune => "finetune",
-        }
-    }
-}
-
-/// One stretch of training, with one set of parameters and one objective.
-#[derive(Clone, Debug, Serialize, Tsify)]
-pub struct Stage {
-    pub kind: StageKind,
-    /// How many layers lie frozen below the ones that train. In pre-training, the index of the layer.
-    pub frozen: usize,
-    pub task: Task,
-    pub epochs: usize,
-    pub batch: usize,
-    pub rate: f32,
-    #[serde(skip)]
-    pub loss: Loss,
-    /// Applied to the input of the lowest layer that trains.
-    #[serde(skip)]
-    pub corruption: Option<Corruption>,
-    #[serde(skip)]
-    pub settings: Training,
-}
-
-impl Stage {
-    /// Sets this stage's randomness apart, whichever other stages the recipe has.
-    pub fn key(&self) -> usize {
-        match self.kind {
-            StageKind::Pretrain => 2 + self.frozen,
-            StageKind::Head => 1,
-            StageKind::Finetune => 0,
-        }
-    }
-
-    /// The rate after `done` of `total` updates.
-    pub fn rate_at(&self, done: u64, total: u64) -> f32 {
-        let halving = f64::from(self.settings.halving());
-        let factor = match self.settings.schedule {
-            Schedule::Constant => 1.0,
-            Schedule::Linear => 1.0 - done as f64 / total as f64,
-            Schedule::Inverse => halving / (halving + done as f64),
-        };
-        self.rate * factor as f32
-    }
-}
 
 #[derive(Clone, Debug)]
 pub struct Plan {
@@ -134,7 +52,7 @@ impl Plan {
         let pretraining = (0..recipe.layers.len()).map(|layer| (StageKind::Pretrain, layer));
         let stages: Vec<Stage> = pretraining
             .chain([(StageKind::Head, recipe.layers.len()), (StageKind::Finetune, 0)])
-            .filter_map(|(kind, frozen)| stage(&recipe, (kind, frozen), train, shape.width))
+            .filter_map(|(kind, frozen)| Stage::new(&recipe, (kind, frozen), train, shape.width))
             .collect();
         stages.iter().try_for_each(|stage| check::stage(&recipe, stage, train))?;
         fill_defaults(&mut recipe, &stages, train);
@@ -143,7 +61,7 @@ impl Plan {
 
     /// Refuses `images` if they are not the ones that the recipe names.
     pub fn check_data(&self, images: &Dataset) -> Result<(), RecipeError> {
-        super::fit::check_match(&self.recipe, images.owner().map(|own| own.fingerprint))
+        check::same_data(&self.recipe, images.owner().map(|own| own.fingerprint))
     }
 
     /// Inputs of layer `l`, or of the head if `l` is one past the last layer.
@@ -158,39 +76,6 @@ impl Plan {
             DataSet::Points => 0,
         }
     }
-}
-
-fn stage(recipe: &Recipe, (kind, frozen): (StageKind, usize), train: usize, width: usize) -> Option<Stage> {
-    let settings = match kind {
-        StageKind::Pretrain => &recipe.pretrain,
-        StageKind::Head => &recipe.head,
-        StageKind::Finetune => &recipe.finetune,
-    }
-    .clone()?;
-    let (task, corruption) = match kind {
-        StageKind::Pretrain => (Task::Reconstruct, recipe.layers[frozen].corruption),
-        _ => (recipe.task(), settings.corruption),
-    };
-    let own_rate =
-        recipe.layers.get(frozen).filter(|_| kind == StageKind::Pretrain).and_then(|layer| layer.rate);
-    let is_pca = settings.optimizer == OptimizerKind::Pca;
-    let (loss, examples) = match task {
-        Task::Classify => (settings.class_loss(), recipe.data.labels.unwrap_or(train)),
-        Task::Reconstruct => (recipe.reconstruction_loss(frozen), train),
-    };
-    let batch = settings.batch.unwrap_or(examples.min(if is_pca { 500 } else { USUAL_BATCH }));
-    let default_rate = || default_rate(recipe, &settings, (kind, frozen), batch, width);
-    Some(Stage {
-        kind,
-        frozen,
-        task,
-        epochs: settings.epochs.unwrap_or(if is_pca { 1 } else { 10 }),
-        batch,
-        rate: own_rate.or(settings.rate).unwrap_or_else(default_rate),
-        loss,
-        corruption: corruption.filter(|corruption| corruption.level > 0.0),
-        settings,
-    })
 }
 
 /// Writes the defaults out, so that a saved recipe means the same whatever they become.

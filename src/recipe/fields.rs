@@ -221,6 +221,25 @@ pub enum Schedule {
     Inverse,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum StageKind {
+    Pretrain,
+    Head,
+    Finetune,
+}
+
+impl StageKind {
+    /// The recipe's field for this kind of stage.
+    pub fn field(self) -> &'static str {
+        match self {
+            Self::Pretrain => "pretrain",
+            Self::Head => "head",
+            Self::Finetune => "finetune",
+        }
+    }
+}
+
 /// The settings of `pretrain`, `head` or `finetune`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, expecting = "an object of training settings")]
@@ -317,7 +336,7 @@ impl Recipe {
         }
     }
 
-    pub(super) fn decoder(&self, l: usize) -> Activation {
+    pub(crate) fn decoder(&self, l: usize) -> Activation {
         let is_pca = self.pretrain.as_ref().is_some_and(|pretrain| pretrain.optimizer == OptimizerKind::Pca);
         let is_bounded = self.has_unit_inputs(l) && !is_pca;
         self.layers[l].decoder.unwrap_or(if is_bounded { Activation::Sigmoid } else { Activation::Linear })

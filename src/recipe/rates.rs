@@ -1,6 +1,7 @@
 //! The learning rate of a stage that gives none.
 
-use super::{DataShape, OptimizerKind, Recipe, StageKind, Training};
+use super::fields::{OptimizerKind, Recipe, StageKind, Training};
+use super::shape::DataShape;
 use crate::model::{Activation, Loss, Task};
 
 pub(super) const USUAL_BATCH: usize = 20;

@@ -1,6 +1,8 @@
 //! What a stage costs, for cutting batches into pieces and for the progress bar.
 
-use super::plan::{Plan, Stage, StageKind};
+use super::fields::StageKind;
+use super::plan::Plan;
+use super::stage::Stage;
 use crate::model::Task;
 
 impl Plan {

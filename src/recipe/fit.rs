@@ -1,32 +1,15 @@
 //! Points a recipe at a user's data.
 
-use super::check::{At, Checked, MAX_EPOCHS, most_components};
-use super::{Data, DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Training};
-use crate::data::{Examples, Fingerprint, OwnData, Split};
+use super::check::{MAX_EPOCHS, most_components, same_data};
+use super::error::RecipeError;
+use super::fields::{Data, DataSet, OptimizerKind, Recipe, Training};
+use super::shape::DataShape;
+use crate::data::{Examples, OwnData, Split};
 use crate::model::Task;
 
 const MOST_TIMES_THE_EPOCHS: usize = 10;
 /// Images are centred if ‖μ‖² is this many times their variance. MNIST has 0.7, and Fashion-MNIST 1.4.
 const DENSE: f32 = 2.0;
-
-/// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
-pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
-    let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
-        (DataSet::Mnist, None, Some(_)) => {
-            return At("data").require(false, "set", "is MNIST, and other data was given");
-        }
-        (DataSet::Own, Some(wanted), None) => {
-            format!("this needs data that is not loaded: {}", wanted.described())
-        }
-        (_, Some(wanted), Some(given)) if wanted != given => format!(
-            "this was made on other data ({}) than that given ({}): give the same rows, read with the same options",
-            wanted.described(),
-            given.described(),
-        ),
-        _ => return Ok(()),
-    };
-    At("data").require(false, "fingerprint", problem)
-}
 
 impl Recipe {
     /// A recipe for MNIST is cut down to what `own` allows, and each change is listed. One that already says
@@ -37,9 +20,9 @@ impl Recipe {
             DataSet::Points => {
                 return Ok((self, vec!["This recipe trains on its own points, not on your data.".into()]));
             }
-            DataSet::Own => check_match(&self, Some(own.fingerprint))?,
+            DataSet::Own => same_data(&self, Some(own.fingerprint))?,
             DataSet::Mnist => {
-                self.data.fingerprint.map_or(Ok(()), |_| check_match(&self, Some(own.fingerprint)))?;
+                self.data.fingerprint.map_or(Ok(()), |_| same_data(&self, Some(own.fingerprint)))?;
                 self.fit_classes(own.class_names.len(), &mut changes);
                 let meant_for = self.data.clone();
                 self.fit_counts(own, &mut changes);

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use super::Recipe;
-use super::check::{At, Checked, RecipeError};
+use super::error::{At, Checked, RecipeError};
+use super::fields::Recipe;
 
 const MAX_BYTES: usize = 1_000_000;
 

@@ -1,0 +1,20 @@
+//! A [`Recipe`] is plain data that says what to train, and a [`Plan`] is one made concrete for a data set.
+
+mod check;
+mod cost;
+mod error;
+mod fields;
+mod fit;
+mod json;
+mod plan;
+mod rates;
+mod shape;
+mod stage;
+
+pub(crate) use check::patience as check_patience;
+pub(crate) use error::At;
+pub use error::RecipeError;
+pub use fields::*;
+pub use plan::Plan;
+pub use shape::DataShape;
+pub use stage::Stage;
