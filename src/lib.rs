@@ -28,6 +28,7 @@ pub mod kernels;
 pub mod model;
 pub mod pen;
 pub mod recipe;
+pub mod store;
 pub mod train;
 #[cfg(target_arch = "wasm32")]
 mod web;

@@ -8,7 +8,8 @@ use sdae::data::{Dataset, Images};
 use sdae::inspect::read;
 use sdae::pen::{Corrections, Drawing, DrawingError, Generated, PEN_WIDTH, PenData, SIDE, Stroke};
 use sdae::recipe::{DataShape, Plan, Recipe};
-use sdae::train::{Precision, Run, Trained};
+use sdae::store::Precision;
+use sdae::train::{Run, Trained};
 
 fn image(strokes: Vec<Stroke>) -> Option<Vec<f32>> {
     Some(Drawing::new(strokes).unwrap().image()?.into_iter().collect())

@@ -11,7 +11,8 @@ use std::time::Duration;
 use sdae::data::{Dataset, read_idx};
 use sdae::kernels::{Governor, Matrix, threads};
 use sdae::recipe::{DataShape, Plan, Recipe};
-use sdae::train::{Precision, Run, State};
+use sdae::store::Precision;
+use sdae::train::{Run, State};
 use serde_json::{Value, json};
 
 fn trained(recipe: &Value, images: &Dataset) -> (Vec<u8>, Option<f64>) {

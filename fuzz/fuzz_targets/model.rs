@@ -5,7 +5,8 @@
 use std::sync::LazyLock;
 
 use sdae::recipe::{DataShape, Plan, Recipe};
-use sdae::train::{FileError, ModelFile, Precision, Run, Trained};
+use sdae::store::{FileError, ModelFile, Precision};
+use sdae::train::{Run, Trained};
 
 mod small_data;
 use small_data::DATA;

@@ -4,11 +4,10 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
-use crate::kernels::{Matrix, Rows};
-use crate::model::network::Pass;
-use crate::model::{Activation, Loss};
+use crate::kernels::{Matrix, Rows, Scratch};
+use crate::model::{Activation, Loss, Verdict, network};
 use crate::recipe::Plan;
-use crate::train::{Trained, Verdict};
+use crate::train::Trained;
 
 /// An answer is sure if it has this share of the probability that training aims at for a right answer.
 const SURE: f32 = 0.6;
@@ -28,9 +27,10 @@ pub struct Reading {
 /// Reads one row of ink from 0 to 1. `None` if it is blank, or if the model does not classify digits.
 pub fn read(trained: &Trained, image: Rows) -> Option<Reading> {
     let layers = trained.digit_classifier().filter(|_| image.iter().any(|&ink| ink > 0.0))?;
-    let (recipe, mut pass) = (&trained.plan.recipe, Pass::default());
+    let (recipe, mut scratch) = (&trained.plan.recipe, Scratch::default());
     let input = &image * (255.0 / recipe.data.divisor);
-    let scores = pass.forward(layers, input.view());
+    let a = network::forward(layers, input.view(), &mut scratch.room());
+    let scores = a.top();
     let mut by_class = scores.to_owned();
     recipe.class_loss().to_probabilities(&mut by_class);
     let mut probabilities = [0.0; 10];
@@ -38,7 +38,7 @@ pub fn read(trained: &Trained, image: Rows) -> Option<Reading> {
         probabilities[usize::from(recipe.label(class))] = probability;
     }
     let best = Verdict::new(scores.row(0), by_class.row(0));
-    let hidden = layers[..layers.len() - 1].iter().zip(&pass.activations);
+    let hidden = layers[..layers.len() - 1].iter().zip(a.outputs);
     Some(Reading {
         digit: recipe.label(usize::from(best.class)),
         probabilities,
@@ -59,9 +59,8 @@ pub struct Classification {
 
 /// Classifies one row of inputs, whatever they show. `None` if the model is not a classifier.
 pub fn classify(trained: &Trained, input: Rows) -> Option<Classification> {
-    let (recipe, mut pass) = (&trained.plan.recipe, Pass::default());
-    let scores = pass.forward(trained.model.classifier()?, input.view());
-    let mut by_class = scores.to_owned();
+    let (recipe, scores) = (&trained.plan.recipe, network::output(trained.model.classifier()?, input));
+    let mut by_class = scores.clone();
     recipe.class_loss().to_probabilities(&mut by_class);
     let names: Vec<_> =
         (0..trained.plan.classes).map(|class| recipe.class_name(recipe.label(class))).collect();

@@ -4,9 +4,9 @@ use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
-use crate::kernels::Matrix;
-use crate::model::{Batch, network};
-use crate::train::{Run, Verdict};
+use crate::kernels::{Matrix, Scratch};
+use crate::model::{Batch, Step, Verdict, network};
+use crate::train::{Recorder, Run};
 
 /// Large, because the losses that are subtracted have only seven digits.
 const EPSILON: f32 = 0.01;
@@ -44,16 +44,17 @@ pub fn trace(run: &mut Run) -> Option<Trace> {
     let mut layers = run.model().classifier().filter(|_| run.stage().frozen == 0)?.to_vec();
     let (loss, rate, recipe) = (run.stage().loss, run.rate(), run.plan().recipe.clone());
     let batch: Batch = run.upcoming(1);
-    let (value, pass, gradients) = network::gradients(&layers, loss, batch);
-    let mut probabilities = network::output(&layers, batch.input);
-    loss.to_probabilities(&mut probabilities);
+    let (mut recorder, mut scratch) = (Recorder::default(), Scratch::default());
+    let value = network::learn(&mut layers, loss, &mut Step::new(batch, &mut recorder, scratch.room()));
+    let mut activations = network::forward(&layers, batch.input, &mut scratch.room()).outputs.to_vec();
+    loss.to_probabilities(activations.last_mut()?);
 
-    let first = gradients[0].to_matrix();
+    let first = recorder.gradients[&layers[0].name].to_matrix();
     let ((input, unit), &gradient) = first.indexed_iter().max_by(|a, b| a.1.abs().total_cmp(&b.1.abs()))?;
     let before = layers[0].weights.get(input, unit);
     let [above, below] = [EPSILON, -EPSILON].map(|nudge| {
         layers[0].weights.set(input, unit, before + nudge);
-        loss.differentiate(&mut network::output(&layers, batch.input), batch)
+        loss.differentiate(&mut network::output(&layers, batch.input), batch).0
     });
     let numerical = (above - below) / f64::from(2.0 * EPSILON);
     let (x, after) = (batch.input[(0, input)], before - rate * gradient);
@@ -63,8 +64,8 @@ pub fn trace(run: &mut Run) -> Option<Trace> {
         label: recipe.label(usize::from(Verdict::new(batch.target.row(0), batch.target.row(0)).class)),
         loss: value,
         rate,
-        activations: pass.activations.iter().chain([&probabilities]).map(list).collect(),
-        deltas: pass.deltas.iter().map(list).collect(),
+        activations: activations.iter().map(list).collect(),
+        deltas: layers.iter().map(|layer| list(&recorder.deltas[&layer.name])).collect(),
         weight: TracedWeight { input, unit, x, before, gradient, numerical, after },
     })
 }

@@ -70,3 +70,15 @@ pub fn softplus_sum(z: &[f32], t: &[f32]) -> f64 {
     }
     total
 }
+
+/// Σ term(z, t), in eight running sums so that it is vectorised.
+#[inline(always)]
+pub fn sum_over(z: &mut [f32], t: &[f32], term: impl Fn(&mut f32, f32) -> f32) -> f64 {
+    let mut sums = [0.0; 8];
+    let ((z, z_rest), (t, t_rest)) = (z.as_chunks_mut::<8>(), t.as_chunks::<8>());
+    for (z, t) in z.iter_mut().zip(t) {
+        (0..8).for_each(|lane| sums[lane] += term(&mut z[lane], t[lane]));
+    }
+    let rest = z_rest.iter_mut().zip(t_rest).map(|(z, &t)| term(z, t));
+    sums.into_iter().chain(rest).map(f64::from).sum()
+}

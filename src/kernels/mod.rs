@@ -13,14 +13,20 @@ mod lanes;
 mod math;
 mod panels;
 mod products;
+mod scratch;
 mod single;
 pub mod threads;
+mod top;
 
 pub use governor::Governor;
 pub use lanes::{Lanes, flush_tiny, madd};
-pub use math::{exp, sigmoid, softplus_sum, tanh};
+pub use math::{exp, sigmoid, softplus_sum, sum_over, tanh};
 pub use panels::Panels;
-pub use products::{Gradient, Term, ZeroRows, apply_gradient, descend_single, multiply, multiply_transposed};
+pub use products::{
+    Gradient, Term, ZeroRows, add_gradient, apply_gradient, descend_single, multiply, multiply_transposed,
+};
+pub use scratch::{Room, Scratch};
+pub use top::keep_top;
 
 /// What it costs to read a value that is used only once, in multiply-adds.
 const MEMORY_COST: f32 = 3.0;

@@ -12,7 +12,7 @@ use super::{MEMORY_COST, Matrix, Rows, reshape, single, values};
 
 /// Working memory that grows to the largest product so far, so that a step allocates nothing.
 #[derive(Default)]
-struct Scratch {
+struct Packed {
     left: Factor,
     right: Panels,
     result: Panels,
@@ -20,14 +20,14 @@ struct Scratch {
 }
 
 thread_local! {
-    static SCRATCH: RefCell<Scratch> = RefCell::default();
-    /// Used by the parts of a job, while their caller holds `SCRATCH`.
+    static PACKED: RefCell<Packed> = RefCell::default();
+    /// Used by the parts of a job, while their caller holds `PACKED`.
     static CHOSEN: RefCell<Chosen> = RefCell::default();
 }
 
 /// out = x·W, for x of B × I and W of I × O.
 pub fn multiply(x: Rows, weights: &Panels, out: &mut Matrix) {
-    SCRATCH.with_borrow_mut(|Scratch { left, result, .. }| {
+    PACKED.with_borrow_mut(|Packed { left, result, .. }| {
         left.set(x, weights.dim().1);
         result.reshape((x.nrows(), weights.dim().1));
         combine(left, weights, [result], ZeroRows::Visit, |[value], product| *value = product);
@@ -47,7 +47,7 @@ pub fn multiply_transposed(x: Rows, weights: &Panels, needed: Option<Rows>, out:
     let needed = needed.map(values).filter(|needed| {
         SPARSE_COST * (needed.iter().filter(|&&value| value != 0.0).count() as f32) < needed.len() as f32
     });
-    SCRATCH.with_borrow_mut(|Scratch { right, result, .. }| {
+    PACKED.with_borrow_mut(|Packed { right, result, .. }| {
         right.reshape(x.dim());
         right.write_rows(0, x);
         result.reshape((examples, inputs));
@@ -72,7 +72,7 @@ pub fn descend_single(term: Term, rate: f32, weights: &mut Panels, out: &mut Mat
 }
 
 fn for_one_example(x: Rows, inputs: usize, out: &mut Matrix, dots: impl FnOnce(&Panels, &mut [Lanes])) {
-    SCRATCH.with_borrow_mut(|Scratch { right, sums, .. }| {
+    PACKED.with_borrow_mut(|Packed { right, sums, .. }| {
         right.reshape(x.dim());
         right.write_rows(0, x);
         sums.clear();
@@ -114,7 +114,7 @@ pub fn apply_gradient<const N: usize>(
     rule: impl Fn(&mut [Lanes; N], Lanes) + Sync,
 ) {
     match gradient {
-        Gradient::Sum(terms) => SCRATCH.with_borrow_mut(|Scratch { left, right, .. }| {
+        Gradient::Sum(terms) => PACKED.with_borrow_mut(|Packed { left, right, .. }| {
             let (inputs, outputs) = planes[0].dim();
             assert!(terms.iter().all(|term| term.input.dim() == (term.delta.nrows(), inputs)));
             left.set_transposed(inputs, terms.iter().map(|term| values(term.input)), outputs);
@@ -137,4 +137,9 @@ pub fn apply_gradient<const N: usize>(
             });
         }
     }
+}
+
+/// sum ← sum + g
+pub fn add_gradient(gradient: Gradient, sum: &mut Panels) {
+    apply_gradient(gradient, [sum], ZeroRows::Skip, |[sum], g| *sum += g);
 }

@@ -6,14 +6,13 @@
 
 use ndarray::{Axis, Zip};
 
-use super::Autoencoder;
+use super::autoencoder::Autoencoder;
+use super::step::Batch;
 use crate::kernels::{Matrix, Rows, Term, multiply};
 
-/// The matrices other than `hidden_delta` have a row for each example and input.
+/// The matrices have a row for each example and input.
 pub(super) struct JacobianPenalty {
     pub value: f64,
-    /// ∂/∂h, through f′.
-    pub hidden_delta: Matrix,
     unit_vectors: Matrix,
     /// ∂/∂(eᵢ·W)
     inner_delta: Matrix,
@@ -24,7 +23,8 @@ pub(super) struct JacobianPenalty {
 }
 
 impl JacobianPenalty {
-    pub fn new(autoencoder: &Autoencoder, h: Rows, sigma: f32, share: f32) -> Self {
+    /// Adds to ∂J/∂h what reaches it through f′.
+    pub fn new(autoencoder: &Autoencoder, sigma: f32, h: Rows, dj_dh: &mut Matrix, batch: Batch) -> Self {
         let (inputs, f) = (autoencoder.encoder.inputs(), autoencoder.encoder.activation);
         let rows = h.nrows() * inputs;
         let repeated_h = Matrix::from_shape_fn((rows, h.ncols()), |(row, unit)| h[(row / inputs, unit)]);
@@ -34,22 +34,23 @@ impl JacobianPenalty {
         multiply(unit_vectors.view(), &autoencoder.encoder.weights, &mut tangents);
         f.scale_by_slope(&mut tangents, repeated_h.view());
         autoencoder.through_decoder(tangents.view(), &mut jacobian);
-        let weight = share * sigma * sigma;
+        let weight = batch.share * sigma * sigma;
         let value = jacobian.iter().map(|&slope| f64::from(0.5 * weight * slope * slope)).sum();
 
         let outer_delta = jacobian * weight;
         autoencoder.back_through_decoder(outer_delta.view(), None, &mut inner_delta);
         // f′ depends on h as well: ∂f′/∂h = f″/f′, and eᵢ·W is the row i of W.
-        let (weights, mut hidden_delta) = (autoencoder.encoder.weights.to_matrix(), Matrix::zeros(h.dim()));
+        let (weights, mut through_slope) = (autoencoder.encoder.weights.to_matrix(), Matrix::zeros(h.dim()));
         for (row, tangent_delta) in inner_delta.axis_iter(Axis(0)).enumerate() {
-            Zip::from(hidden_delta.row_mut(row / inputs))
+            Zip::from(through_slope.row_mut(row / inputs))
                 .and(tangent_delta)
                 .and(weights.row(row % inputs))
                 .and(h.row(row / inputs))
                 .for_each(|sum, delta, w, &h| *sum += delta * w * f.bend(h));
         }
         f.scale_by_slope(&mut inner_delta, repeated_h.view());
-        Self { value, hidden_delta, unit_vectors, inner_delta, tangents, outer_delta }
+        *dj_dh += &through_slope;
+        Self { value, unit_vectors, inner_delta, tangents, outer_delta }
     }
 
     pub fn encoding(&self) -> Term<'_> {

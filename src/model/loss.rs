@@ -1,20 +1,10 @@
 //! What an output layer is judged by. Each loss takes the weighted sums z, not the outputs, which keeps it
 //! finite however large they are.
 
-use super::Activation;
+use super::activation::Activation;
+use super::step::Batch;
 use crate::kernels::threads::sum_rows;
-use crate::kernels::{self, Matrix, Rows, rows_mut, values_mut};
-
-/// Some or all of the examples of one update.
-#[derive(Clone, Copy)]
-pub struct Batch<'a> {
-    /// What the first layer is fed, after any corruption.
-    pub input: Rows<'a>,
-    /// The clean input, or a row of class probabilities.
-    pub target: Rows<'a>,
-    /// One over the size of the whole batch: the objective is a mean.
-    pub share: f32,
-}
+use crate::kernels::{self, Matrix, Rows, rows_mut, sum_over, values_mut};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Loss {
@@ -29,8 +19,8 @@ pub enum Loss {
 }
 
 impl Loss {
-    /// Returns these examples' part of the batch's mean loss, and replaces z by δ = ∂J/∂z.
-    pub fn differentiate(self, z: &mut Matrix, Batch { target, share, .. }: Batch) -> f64 {
+    /// Returns these examples' part of the batch's mean loss, and δ = ∂J/∂z, which takes the place of z.
+    pub fn differentiate<'a>(self, z: &'a mut Matrix, Batch { target, share, .. }: Batch) -> (f64, Rows<'a>) {
         let total = sum_rows(z, target, |z, t| match self {
             Self::CrossEntropy => {
                 let loss = kernels::softplus_sum(z, t);
@@ -57,7 +47,7 @@ impl Loss {
                 0.5 * shortfall.powi(2)
             }),
         });
-        total * f64::from(share)
+        (total * f64::from(share), z.view())
     }
 
     /// Replaces a classifier's z by the class probabilities that this loss teaches it to estimate.
@@ -75,18 +65,6 @@ impl Loss {
             row /= row.sum();
         }
     }
-}
-
-/// Σ term(z, t), in eight running sums so that it is vectorised.
-#[inline(always)]
-fn sum_over(z: &mut [f32], t: &[f32], term: impl Fn(&mut f32, f32) -> f32) -> f64 {
-    let mut sums = [0.0; 8];
-    let ((z, z_rest), (t, t_rest)) = (z.as_chunks_mut::<8>(), t.as_chunks::<8>());
-    for (z, t) in z.iter_mut().zip(t) {
-        (0..8).for_each(|lane| sums[lane] += term(&mut z[lane], t[lane]));
-    }
-    let rest = z_rest.iter_mut().zip(t_rest).map(|(z, &t)| term(z, t));
-    sums.into_iter().chain(rest).map(f64::from).sum()
 }
 
 /// z ← eᶻ / Σ eᶻ. Returns ln Σ eᶻ.

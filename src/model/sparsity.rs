@@ -1,13 +1,10 @@
 //! Two ways to keep most units quiet: a penalty on their mean activation, and switching off all but k.
 
-use std::cell::RefCell;
-
-use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::kernels::Matrix;
-use crate::kernels::threads::{Cost, share_rows};
+use super::step::Step;
+use crate::kernels::{Matrix, Rows, reshape};
 
 /// The penalty β Σⱼ KL(ρ ‖ ρ̂ⱼ), where ρ̂ⱼ is unit j's mean activation over the batch.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -26,42 +23,49 @@ impl Default for Sparsity {
 }
 
 impl Sparsity {
-    /// Returns the penalty, and adds its derivative to each row of ∂J/∂h. An example is `share` of each mean.
-    pub(super) fn penalise(
-        &self,
-        means: ArrayView1<f32>,
-        share: f32,
-        hidden_delta: &mut Matrix,
-        slopes: &mut Vec<f32>,
-    ) -> f64 {
-        let (rho, beta) = (self.target, self.weight);
-        let means = means.iter().map(|mean| mean.clamp(1e-6, 1.0 - 1e-6));
-        slopes.clear();
-        slopes.extend(means.clone().map(|mean| share * beta * (-rho / mean + (1.0 - rho) / (1.0 - mean))));
-        *hidden_delta += &ArrayView1::from(slopes.as_slice());
+    /// Returns the part of the penalty that these codes `h` bear, and adds its derivative to ∂J/∂h.
+    pub fn penalise(self, h: Rows, dj_dh: &mut Matrix, step: &mut Step) -> f64 {
+        let (rho, beta, share) = (self.target, self.weight, step.batch.share);
         let kl = |mean: f32| rho * (rho / mean).ln() + (1.0 - rho) * ((1.0 - rho) / (1.0 - mean)).ln();
-        means.map(|mean| f64::from(beta * kl(mean))).sum()
+        let kl_slope = |mean: f32| -rho / mean + (1.0 - rho) / (1.0 - mean);
+        let rho_hat = step.mean(h).into_iter().map(|mean| mean.clamp(1e-6, 1.0 - 1e-6));
+
+        // An example is `share` of each ρ̂ⱼ, so all have the same derivative.
+        let slopes = step.room.matrix();
+        reshape(slopes, (1, h.ncols()));
+        slopes
+            .iter_mut()
+            .zip(rho_hat.clone())
+            .for_each(|(slope, mean)| *slope = share * beta * kl_slope(mean));
+        *dj_dh += &slopes.row(0);
+        f64::from(share) * h.nrows() as f64 * rho_hat.map(|mean| f64::from(beta * kl(mean))).sum::<f64>()
     }
 }
 
-/// Zeroes all but the `k` largest values of each row. Of equal values, the first stay.
-pub(super) fn keep_top(k: usize, activations: &mut Matrix) {
-    thread_local! {
-        static RANKED: RefCell<Vec<f32>> = const { RefCell::new(Vec::new()) };
+/// Only the k largest activations of a code stay on.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(deny_unknown_fields, expecting = "an object such as {\"k\": 25}")]
+pub struct TopK {
+    pub k: usize,
+    /// k falls from here over the first half of pre-training.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub start: Option<usize>,
+    /// k when the code serves as features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub test: Option<usize>,
+}
+
+impl TopK {
+    pub fn start(&self) -> usize {
+        self.start.unwrap_or(self.k)
     }
-    share_rows(activations, Cost::Heavy, |_, row| {
-        RANKED.with_borrow_mut(|ranked| {
-            ranked.clear();
-            ranked.extend_from_slice(row);
-            let (above, &mut least, _) = ranked.select_nth_unstable_by(k - 1, |a, b| b.total_cmp(a));
-            let mut ties = k - above.iter().filter(|&&value| value > least).count();
-            for value in row {
-                if *value == least && ties > 0 {
-                    ties -= 1;
-                } else if *value <= least {
-                    *value = 0.0;
-                }
-            }
-        });
-    });
+
+    pub fn test(&self) -> usize {
+        self.test.unwrap_or(self.k)
+    }
+
+    /// k when this `fraction` of pre-training is done.
+    pub fn at(&self, fraction: f64) -> usize {
+        self.k + ((self.start() - self.k) as f64 * (1.0 - 2.0 * fraction).max(0.0)).round() as usize
+    }
 }

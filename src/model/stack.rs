@@ -1,29 +1,20 @@
 //! Autoencoders on top of one another, and the network made from them (thesis, section 4.2).
 
-use serde::{Deserialize, Serialize};
-use tsify::Tsify;
-
-use super::{Autoencoder, Dense, network};
+use super::autoencoder::Autoencoder;
+use super::dense::Dense;
+use super::names::{LayerName, Name};
+use super::network;
 use crate::kernels::{Matrix, Panels, Rows};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(rename_all = "kebab-case")]
-pub enum Task {
-    /// The network is the encoders and a head.
-    #[default]
-    Classify,
-    /// The network is the encoders and then the decoders, untied: a deep autoencoder.
-    Reconstruct,
-}
-
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     /// The autoencoders as pre-training left them. Fine-tuning works on a copy, since it would spoil them.
     /// Empty in a classifier that was saved without them.
     pub stack: Vec<Autoencoder>,
     /// Empty until pre-training is over.
     pub network: Vec<Dense>,
-    pub task: Task,
+    /// Layers that train with the network and are not on its path, such as one for the variance of a code.
+    pub side: Vec<Dense>,
 }
 
 impl Model {
@@ -36,7 +27,6 @@ impl Model {
     pub fn add_head(&mut self, head: Dense) {
         self.network = self.features(self.stack.len());
         self.network.push(head);
-        self.task = Task::Classify;
     }
 
     /// Makes the network a deep autoencoder.
@@ -50,20 +40,24 @@ impl Model {
             }
             self.network.push(decoder);
         }
-        self.task = Task::Reconstruct;
     }
 
     pub fn classifier(&self) -> Option<&[Dense]> {
-        self.network_for(Task::Classify)
+        (self.network.last()?.name == LayerName::Head).then_some(&self.network)
     }
 
-    fn network_for(&self, task: Task) -> Option<&[Dense]> {
-        (self.task == task && !self.network.is_empty()).then_some(&self.network)
+    fn unrolled(&self) -> Option<&[Dense]> {
+        (self.network.last()?.name == LayerName::Decoder(0)).then_some(&self.network)
+    }
+
+    /// The one that is fed the data, and still trains.
+    pub fn first_layer(&mut self) -> &mut Dense {
+        self.network.first_mut().unwrap_or_else(|| &mut self.stack[0].encoder)
     }
 
     /// The hidden layers as they are now, with the head if there is one.
     pub fn layers(&self) -> Vec<Dense> {
-        match (self.classifier(), self.network_for(Task::Reconstruct)) {
+        match (self.classifier(), self.unrolled()) {
             (Some(classifier), _) => classifier.to_vec(),
             (_, Some(unrolled)) => unrolled[..self.stack.len()].to_vec(),
             _ => self.features(self.stack.len()),
@@ -72,7 +66,7 @@ impl Model {
 
     /// The code of the first `depth` autoencoders, which [`Self::decode`] turns back into an input.
     pub fn encode(&self, x: Rows, depth: usize) -> Matrix {
-        if let Some(unrolled) = self.network_for(Task::Reconstruct) {
+        if let Some(unrolled) = self.unrolled() {
             return network::output(&unrolled[..depth], x);
         }
         let mut encoders = self.features(depth - 1);
@@ -81,7 +75,7 @@ impl Model {
     }
 
     pub fn decode(&self, code: Matrix, depth: usize) -> Matrix {
-        match self.network_for(Task::Reconstruct) {
+        match self.unrolled() {
             Some(unrolled) => network::output(&unrolled[unrolled.len() - depth..], code.view()),
             None => {
                 self.stack[..depth].iter().rev().fold(code, |h, autoencoder| autoencoder.decode(h.view()))
@@ -94,10 +88,31 @@ impl Model {
         self.decode(self.encode(x, depth), depth)
     }
 
-    pub fn parameters(&self) -> impl Iterator<Item = &Panels> {
-        let layers = self.stack.iter().map(|autoencoder| &autoencoder.encoder).chain(&self.network);
-        let decoders = self.stack.iter().map(|autoencoder| &autoencoder.decoder);
-        (layers.flat_map(|layer| [&layer.weights, &layer.bias]))
-            .chain(decoders.flat_map(|decoder| decoder.weights.iter().chain([&decoder.bias])))
+    /// Every weight matrix and bias, once each.
+    pub fn parameters_mut(&mut self) -> Vec<(Name, &mut Panels)> {
+        let mut all = Vec::new();
+        let mut add = |layer: LayerName, weights: Option<_>, bias| {
+            let is_superseded = all.iter().any(|(name, _): &(Name, _)| name.layer == layer);
+            all.extend(weights.map(|weights| (Name { is_superseded, ..layer.weight() }, weights)));
+            all.push((Name { is_superseded, ..layer.bias() }, bias));
+        };
+        for layer in self.network.iter_mut().chain(&mut self.side) {
+            add(layer.name, Some(&mut layer.weights), &mut layer.bias);
+        }
+        for Autoencoder { encoder, decoder, .. } in &mut self.stack {
+            add(encoder.name, Some(&mut encoder.weights), &mut encoder.bias);
+            add(decoder.name, decoder.weights.as_mut(), &mut decoder.bias);
+        }
+        all
+    }
+
+    /// The same, as clones, which share their values.
+    pub fn parameters(&self) -> Vec<(Name, Panels)> {
+        self.clone().parameters_mut().into_iter().map(|(name, values)| (name, values.clone())).collect()
+    }
+
+    /// Whether every parameter lies within ±`bound`. NaN does not.
+    pub fn is_within(&self, bound: f32) -> bool {
+        self.parameters().iter().all(|(_, values)| values.is_within(bound))
     }
 }

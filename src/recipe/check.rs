@@ -1,11 +1,11 @@
 //! Refuses a recipe that is over a limit or senseless, by the name of the field at fault.
 
 use super::error::{At, Checked};
-use super::fields::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use super::fields::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Task, Training};
 use super::shape::DataShape;
 use super::stage::Stage;
 use crate::data::{Corruption, Distortion, Fingerprint, MAX_CLASSES, Noise};
-use crate::model::{Activation, DIRECT_PCA_INPUTS, Task};
+use crate::model::{Activation, DIRECT_PCA_INPUTS};
 
 const MAX_LAYERS: usize = 12;
 const MAX_UNITS: usize = 10_000;
@@ -217,7 +217,7 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
         ("jacobian", layer.jacobian.is_some()),
     ];
     // Without pretrain these settings lie idle and are not refused: removing it is how one runs the control.
-    if recipe.pretrain.as_ref().is_some_and(|pretrain| pretrain.optimizer == OptimizerKind::Pca) {
+    if recipe.pretrain.as_ref().is_some_and(Training::is_pca) {
         let others = [
             ("activation", layer.activation != Activation::Linear),
             ("decoder", decoder != Activation::Linear),
@@ -327,7 +327,7 @@ fn descent(at: At, stage: &Stage) -> Checked {
         "momentum",
         "is for sgd; adam has its own",
     )?;
-    if optimizer == OptimizerKind::Pca {
+    if stage.settings.is_pca() {
         at.require(stage.kind == StageKind::Pretrain, "optimizer", "pca is for pretrain only")?;
         let fields = [
             ("epochs", stage.epochs != 1),

@@ -1,9 +1,8 @@
 //! What a stage costs, for cutting batches into pieces and for the progress bar.
 
-use super::fields::StageKind;
 use super::plan::Plan;
 use super::stage::Stage;
-use crate::model::Task;
+use crate::model::Costs;
 
 impl Plan {
     /// The most multiply-adds that one example can cost in this stage.
@@ -19,17 +18,9 @@ impl Plan {
     }
 
     fn multiply_adds(&self, stage: &Stage, ink: f64, frozen_share: f64) -> f64 {
-        let depth = self.recipe.layers.len();
-        let outputs = |l: usize| if l == depth { self.classes } else { self.inputs(l + 1) };
-        let dense = |l: usize| (self.inputs(l) * outputs(l)) as f64;
-        // The forward and gradient products skip blank pixels, and no δ goes back through the first layer.
-        let forward = |l: usize| dense(l) * if l == 0 { ink } else { 1.0 };
-        let learning = |l: usize| 2.0 * forward(l) + if l > stage.frozen { dense(l) } else { 0.0 };
-        let trained: f64 = match (stage.kind, stage.task) {
-            (StageKind::Pretrain, _) => learning(stage.frozen) + 3.0 * dense(stage.frozen),
-            (_, Task::Classify) => (stage.frozen..=depth).map(learning).sum(),
-            (_, Task::Reconstruct) => (0..depth).map(|l| learning(l) + 3.0 * dense(l)).sum(),
-        };
-        trained + frozen_share * (0..stage.frozen).map(forward).sum::<f64>()
+        let widths = (0..=self.recipe.layers.len()).map(|l| self.inputs(l)).chain([self.classes]).collect();
+        let costs = Costs { widths, ink, lowest: stage.frozen };
+        let frozen: f64 = (0..stage.frozen).map(|l| costs.forward(l)).sum();
+        self.objective(stage).cost(&costs) + frozen_share * frozen
     }
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::data::{Corruption, Distortion, Fingerprint, Ink};
-use crate::model::{Activation, Loss, Sparsity, Task};
+use crate::model::{Activation, Loss, Sparsity, TopK};
 use crate::pen::PenData;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -152,33 +152,6 @@ impl Layer {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(deny_unknown_fields, expecting = "an object such as {\"k\": 25}")]
-pub struct TopK {
-    pub k: usize,
-    /// k falls from here over the first half of pre-training.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub start: Option<usize>,
-    /// k when the code serves as features.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub test: Option<usize>,
-}
-
-impl TopK {
-    pub fn start(&self) -> usize {
-        self.start.unwrap_or(self.k)
-    }
-
-    pub fn test(&self) -> usize {
-        self.test.unwrap_or(self.k)
-    }
-
-    /// k when this `fraction` of pre-training is done.
-    pub fn at(&self, fraction: f64) -> usize {
-        self.k + ((self.start() - self.k) as f64 * (1.0 - 2.0 * fraction).max(0.0)).round() as usize
-    }
-}
-
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum HeadStart {
@@ -240,6 +213,16 @@ impl StageKind {
     }
 }
 
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[serde(rename_all = "kebab-case")]
+pub enum Task {
+    /// The network is the encoders and a head.
+    #[default]
+    Classify,
+    /// The network is the encoders and then the decoders, untied: a deep autoencoder.
+    Reconstruct,
+}
+
 /// The settings of `pretrain`, `head` or `finetune`.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields, expecting = "an object of training settings")]
@@ -270,6 +253,11 @@ pub struct Training {
 }
 
 impl Training {
+    /// A recipe asks for PCA as an optimiser, though it is an objective of its own.
+    pub fn is_pca(&self) -> bool {
+        self.optimizer == OptimizerKind::Pca
+    }
+
     pub fn halving(&self) -> f32 {
         self.halving.unwrap_or(1000.0)
     }
@@ -336,8 +324,8 @@ impl Recipe {
         }
     }
 
-    pub(crate) fn decoder(&self, l: usize) -> Activation {
-        let is_pca = self.pretrain.as_ref().is_some_and(|pretrain| pretrain.optimizer == OptimizerKind::Pca);
+    pub(super) fn decoder(&self, l: usize) -> Activation {
+        let is_pca = self.pretrain.as_ref().is_some_and(Training::is_pca);
         let is_bounded = self.has_unit_inputs(l) && !is_pca;
         self.layers[l].decoder.unwrap_or(if is_bounded { Activation::Sigmoid } else { Activation::Linear })
     }

@@ -2,10 +2,9 @@
 
 use super::check::{MAX_EPOCHS, most_components, same_data};
 use super::error::RecipeError;
-use super::fields::{Data, DataSet, OptimizerKind, Recipe, Training};
+use super::fields::{Data, DataSet, Recipe, Task, Training};
 use super::shape::DataShape;
 use crate::data::{Examples, OwnData, Split};
-use crate::model::Task;
 
 const MOST_TIMES_THE_EPOCHS: usize = 10;
 /// Images are centred if ‖μ‖² is this many times their variance. MNIST has 0.7, and Fashion-MNIST 1.4.
@@ -105,7 +104,7 @@ impl Recipe {
     /// An epoch of fewer images has fewer updates, and a run that is too short learns nothing.
     fn fit_epochs(&mut self, meant_for: &Data, changes: &mut Vec<String>) {
         let now = self.data.clone();
-        for (name, stage) in self.stages_mut().filter(|(_, stage)| stage.optimizer != OptimizerKind::Pca) {
+        for (name, stage) in self.stages_mut().filter(|(_, stage)| !stage.is_pca()) {
             let examples =
                 |data: &Data| data.labels.filter(|_| name != "pretrain").or(data.train).unwrap_or(1);
             let times = (examples(meant_for) / examples(&now).max(1)).min(MOST_TIMES_THE_EPOCHS);
@@ -130,7 +129,7 @@ impl Recipe {
                 ));
             }
         }
-        let is_pca = self.pretrain.as_ref().is_some_and(|stage| stage.optimizer == OptimizerKind::Pca);
+        let is_pca = self.pretrain.as_ref().is_some_and(Training::is_pca);
         let Some(layer) = self.layers.first_mut().filter(|_| is_pca) else { return };
         let most = most_components(width);
         if layer.units > most {

@@ -6,10 +6,12 @@ mod error;
 mod fields;
 mod fit;
 mod json;
+mod objective;
 mod plan;
 mod rates;
 mod shape;
 mod stage;
+mod start;
 
 pub(crate) use check::patience as check_patience;
 pub(crate) use error::At;

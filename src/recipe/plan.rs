@@ -2,11 +2,10 @@
 
 use super::check;
 use super::error::RecipeError;
-use super::fields::{DataSet, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use super::fields::{DataSet, Recipe, Schedule, StageKind, Task, Training};
 use super::shape::{DataShape, class_count};
 use super::stage::Stage;
 use crate::data::{Dataset, Fingerprint};
-use crate::model::Task;
 use crate::pen::Corrections;
 
 #[derive(Clone, Debug)]
@@ -97,13 +96,13 @@ fn fill_defaults(recipe: &mut Recipe, stages: &[Stage], train: usize) {
         } else {
             stage.rate
         });
-        if stage.rate != shared_rate && settings.optimizer != OptimizerKind::Pca {
+        if stage.rate != shared_rate && !settings.is_pca() {
             recipe.layers[stage.frozen].rate = Some(stage.rate);
         }
         let filled = Some(Training {
             epochs: Some(stage.epochs),
             batch: Some(stage.batch),
-            rate: (settings.optimizer != OptimizerKind::Pca).then_some(shared_rate),
+            rate: (!settings.is_pca()).then_some(shared_rate),
             halving: (settings.schedule == Schedule::Inverse).then(|| settings.halving()),
             task: (stage.kind == StageKind::Finetune).then_some(stage.task),
             loss: (stage.task == Task::Classify).then(|| settings.loss()),

@@ -1,8 +1,8 @@
 //! The learning rate of a stage that gives none.
 
-use super::fields::{OptimizerKind, Recipe, StageKind, Training};
+use super::fields::{OptimizerKind, Recipe, StageKind, Task, Training};
 use super::shape::DataShape;
-use crate::model::{Activation, Loss, Task};
+use crate::model::{Activation, Loss};
 
 pub(super) const USUAL_BATCH: usize = 20;
 const TUTORIAL: f32 = 0.1;

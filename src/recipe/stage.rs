@@ -3,10 +3,10 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::fields::{OptimizerKind, Recipe, Schedule, StageKind, Training};
+use super::fields::{Recipe, Schedule, StageKind, Task, Training};
 use super::rates::{USUAL_BATCH, default_rate};
 use crate::data::Corruption;
-use crate::model::{Loss, Task};
+use crate::model::Loss;
 
 /// One stretch of training, with one set of parameters and one objective.
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -47,7 +47,7 @@ impl Stage {
         };
         let own_rate =
             recipe.layers.get(frozen).filter(|_| kind == StageKind::Pretrain).and_then(|layer| layer.rate);
-        let is_pca = settings.optimizer == OptimizerKind::Pca;
+        let is_pca = settings.is_pca();
         let (loss, examples) = match task {
             Task::Classify => (settings.class_loss(), recipe.data.labels.unwrap_or(train)),
             Task::Reconstruct => (recipe.reconstruction_loss(frozen), train),

@@ -11,39 +11,42 @@
 
 use ndarray::Axis;
 
+use super::optimizer::Piece;
 use crate::kernels::{Matrix, Panels, Rows, multiply, reshape};
-use crate::model::{Activation, Autoencoder, Dense};
+use crate::model::{Activation, Autoencoder, Dense, Model};
 
-#[derive(Clone)]
 pub(super) struct Centring {
     /// μ, as one row.
     mean: Matrix,
-    centred: Matrix,
 }
 
 impl Centring {
     pub fn new(mean: ndarray::ArrayView1<f32>) -> Self {
-        Self { mean: mean.insert_axis(Axis(0)).to_owned(), centred: Matrix::default((0, 0)) }
+        Self { mean: mean.insert_axis(Axis(0)).to_owned() }
     }
 
     /// x − μ
-    pub fn centred(&mut self, x: Rows) -> Rows<'_> {
-        reshape(&mut self.centred, x.dim());
-        self.centred.assign(&x);
-        self.centred -= &self.mean;
-        self.centred.view()
+    pub fn centred<'a>(&self, x: Rows, centred: &'a mut Matrix) -> Rows<'a> {
+        reshape(centred, x.dim());
+        centred.assign(&x);
+        *centred -= &self.mean;
+        centred.view()
     }
 
-    /// b → b′, for a step on x − μ.
-    pub fn unfold(&self, layer: &mut Dense) {
-        self.shift_bias(layer, 1.0);
+    /// Gives the first layer b′ for the length of a `step` on x − μ.
+    pub fn around<T>(&self, model: &mut Model, piece: Piece, step: impl FnOnce(&mut Model) -> T) -> T {
+        let before = model.first_layer().bias.clone();
+        self.shift_bias(model.first_layer(), 1.0);
+        let outcome = step(model);
+        match piece {
+            // Nothing was updated, and shifting back would round.
+            Piece::Early => model.first_layer().bias = before,
+            Piece::Whole | Piece::Last => self.shift_bias(model.first_layer(), -1.0),
+        }
+        outcome
     }
 
-    /// b′ → b
-    pub fn fold(&self, layer: &mut Dense) {
-        self.shift_bias(layer, -1.0);
-    }
-
+    /// b ← b + `sign` · μ·W
     fn shift_bias(&self, layer: &mut Dense, sign: f32) {
         let mut bias = Matrix::default((0, 0));
         multiply(self.mean.view(), &layer.weights, &mut bias);
@@ -54,7 +57,7 @@ impl Centring {
 
     /// Starts b′ at zero, and the decoder's bias at what gives μ.
     pub fn start(&self, Autoencoder { encoder, decoder, .. }: &mut Autoencoder) {
-        self.fold(encoder);
+        self.shift_bias(encoder, -1.0);
         let bias = self.mean.mapv(|mean| match (decoder.activation, mean.clamp(0.01, 0.99)) {
             (Activation::Sigmoid, mean) => (mean / (1.0 - mean)).ln(),
             (Activation::Tanh, mean) => mean.atanh(),

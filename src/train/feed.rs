@@ -6,14 +6,13 @@ use std::ops::Range;
 use ndarray::s;
 use rand::seq::SliceRandom;
 
-use crate::data::random::{Generator, Purpose, generator};
+use crate::data::random::{Draws, Generator, Purpose, generator};
 use crate::data::{Noise, Split, over};
 use crate::kernels::threads::{Cost, share_rows};
-use crate::kernels::{Matrix, Rows, reshape, rows_mut, values};
-use crate::model::network::Pass;
-use crate::model::{Batch, Dense, Task};
+use crate::kernels::{Matrix, Rows, Scratch, reshape, rows_mut, values};
+use crate::model::{Batch, Dense, network};
 use crate::pen::{Generated, PenData};
-use crate::recipe::{Plan, Stage};
+use crate::recipe::{Plan, Stage, Task};
 
 /// Codes that would take more than this are computed afresh for every batch.
 const CACHE_BYTES: usize = 64 << 20;
@@ -26,19 +25,18 @@ thread_local! {
 }
 
 /// The frozen layers' codes, filled in during the first epoch.
-#[derive(Clone)]
 struct Cache {
     codes: Matrix,
     is_known: Vec<bool>,
 }
 
 /// What a batch holds depends only on the epoch and the positions asked for.
-#[derive(Clone)]
 pub(super) struct Feed {
     seed: u32,
     stage: Stage,
     shuffles: bool,
-    classes: usize,
+    /// How many there are, if the targets are labels.
+    classes: Option<usize>,
     divisor: f32,
     /// Masks and the edges of a distortion show the mean image, not black.
     is_centred: bool,
@@ -57,7 +55,7 @@ pub(super) struct Feed {
     corrupted: Matrix,
     probabilities: Matrix,
 
-    pass: Pass,
+    scratch: Scratch,
     raw: Matrix,
 }
 
@@ -68,12 +66,12 @@ impl Feed {
         let shape = (split.len(), plan.inputs(stage.frozen));
         let repeats = stage.epochs > 1 && stage.settings.distortion.is_none() && pen.count() == 0;
         let is_cached = !frozen.is_empty() && repeats && shape.0 * shape.1 <= CACHE_BYTES / size_of::<f32>();
-        let (order, epoch, ready, clean, corrupted, probabilities, pass, raw) = Default::default();
+        let (order, epoch, ready, clean, corrupted, probabilities, scratch, raw) = Default::default();
         Self {
             seed: plan.recipe.seed,
             stage: stage.clone(),
             shuffles: data.shuffle,
-            classes: plan.classes,
+            classes: plan.objective(stage).needs().labels.then_some(plan.classes),
             divisor: data.divisor,
             is_centred: data.is_centred(),
             split: split.clone(),
@@ -86,7 +84,7 @@ impl Feed {
             clean,
             corrupted,
             probabilities,
-            pass,
+            scratch,
             raw,
         }
     }
@@ -103,9 +101,10 @@ impl Feed {
         }
         let rows = positions.start - self.ready.start..positions.end - self.ready.start;
         let input = if self.stage.corruption.is_some() { &self.corrupted } else { &self.clean };
-        let target = if self.stage.task == Task::Classify { &self.probabilities } else { &self.clean };
+        let target = if self.classes.is_some() { &self.probabilities } else { &self.clean };
         let [input, target]: [Rows; 2] = [input, target].map(|matrix| matrix.slice(s![rows.clone(), ..]));
-        Batch { input, target, share }
+        let draws = Draws { seed: self.seed, stage: self.stage.key(), epoch, first: positions.start };
+        Batch { input, target, share, draws }
     }
 
     pub fn drop_cache(&mut self) {
@@ -128,8 +127,8 @@ impl Feed {
         let random = |purpose, example| -> Generator { generator(seed, purpose, &[key, epoch, example]) };
         let blank = self.is_centred.then(|| self.split.mean());
 
-        if self.stage.task == Task::Classify {
-            reshape(&mut self.probabilities, (examples.len(), self.classes));
+        if let Some(classes) = self.classes {
+            reshape(&mut self.probabilities, (examples.len(), classes));
             for (example, row) in examples.clone().zip(rows_mut(&mut self.probabilities)) {
                 let class = match example.checked_sub(self.split.len()) {
                     None => Some(self.split.class(example)),
@@ -169,7 +168,8 @@ impl Feed {
                     }
                 });
                 if !self.frozen.is_empty() {
-                    copy(self.pass.forward(&self.frozen, self.raw.view()), &mut self.clean);
+                    let codes = network::forward(&self.frozen, self.raw.view(), &mut self.scratch.room());
+                    copy(codes.top(), &mut self.clean);
                 }
                 if let Some(cache) = cache {
                     for (example, row) in examples.clone().zip(self.clean.rows()) {

@@ -77,7 +77,7 @@ impl Measurement {
 }
 
 impl Part {
-    pub(super) const ALL: [Self; 3] = [Self::Validation, Self::Test, Self::CorruptedTest];
+    pub(crate) const ALL: [Self; 3] = [Self::Validation, Self::Test, Self::CorruptedTest];
 }
 
 /// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.

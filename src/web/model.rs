@@ -6,8 +6,10 @@ use wasm_bindgen::prelude::*;
 use super::pen::{Drawing, image_of, picture, row};
 use super::{Answer, Outline, answer, maybe, points};
 use crate::inspect::{self, Classification, Filters, Reading, Restorations, Scaling, Tiles};
-use crate::model::{self, Autoencoder, Task};
-use crate::train::{Precision, Trained};
+use crate::model::{self, Autoencoder};
+use crate::recipe::Task;
+use crate::store::Precision;
+use crate::train::Trained;
 
 /// The first `depth` layers, of which there must be at least one.
 pub(super) fn up_to<T>(layers: &[T], depth: usize) -> Result<&[T], JsError> {
@@ -95,7 +97,7 @@ impl Model {
         if stack(model)?[0].encoder.inputs() != picture("clean", clean)?.len() {
             return Err(JsError::new("this model does not reconstruct digits"));
         }
-        if plan.recipe.pretrain.is_none() && model.task == Task::Classify {
+        if plan.recipe.pretrain.is_none() && plan.recipe.task() == Task::Classify {
             return Err(no_stack());
         }
         if !(0.0..=1.0).contains(&level) {

@@ -13,7 +13,8 @@ use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
 use crate::inspect::{self, Activity, Agreement, CodeMap, Mistakes, Restorations, Trace};
 use crate::kernels::threads;
-use crate::train::{self, History, ModelFile, Order, Outcome, Part, Progress};
+use crate::store::{self, ModelFile};
+use crate::train::{self, History, Order, Outcome, Part, Progress};
 
 #[derive(Serialize, Tsify)]
 pub struct Report {
@@ -29,7 +30,7 @@ pub struct Report {
 }
 
 #[wasm_bindgen]
-pub struct FileParts(train::FileParts);
+pub struct FileParts(store::FileParts);
 
 #[wasm_bindgen]
 impl FileParts {

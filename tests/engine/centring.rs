@@ -1,8 +1,8 @@
 //! Centring against a network that is really fed x − μ.
 
 use ndarray::Axis;
-use sdae::model::network::{self, Pass};
-use sdae::model::{Batch, Loss, Method, Optimizer, Piece};
+use sdae::model::{Batch, Loss, network};
+use sdae::train::{Method, Optimizer, Piece};
 use serde_json::json;
 
 use crate::support::*;
@@ -23,11 +23,12 @@ fn the_saved_layer_gives_on_raw_pixels_what_a_centred_twin_gives() {
         let x = run.training_examples().first(600);
         let (mean, mut optimizer) = (x.mean_axis(Axis(0)).unwrap(), Optimizer::new(Method::Sgd, 0.0));
         for update in 0..5 {
-            let Batch { input, target, share } = run.upcoming(batch);
+            let Batch { input, target, .. } = run.upcoming(batch);
             let centred = &input - &mean;
             optimizer.prepare(update, 0.5, Piece::Whole);
-            let batch = Batch { input: centred.view(), target: target.reborrow(), share };
-            Pass::default().learn(&mut twin, Loss::Softmax, batch, &mut optimizer);
+            with_step([&centred, &target.to_owned()], &mut optimizer, |step| {
+                network::learn(&mut twin, Loss::Softmax, step)
+            });
             run.step();
         }
         let [found, expected] =

@@ -1,8 +1,10 @@
 //! A run that goes through checkpoints ends as one that never stopped.
 
 use rand::RngExt;
+use safetensors::SafeTensors;
 use sdae::recipe::{DataShape, Plan};
-use sdae::train::{ModelFile, Part, Precision, Run, State, Trained};
+use sdae::store::{ModelFile, Precision};
+use sdae::train::{Part, Run, State, Trained};
 use serde_json::json;
 
 use crate::determinism::{assert_same, recipes};
@@ -88,6 +90,27 @@ fn an_impossible_or_newer_position_is_refused() {
         let edited = [&bytes[..at], to.as_bytes(), &bytes[at + to.len()..]].concat();
         let error = open(&edited).err().unwrap();
         assert!(error.ends_with(reason), "{error}");
+    }
+}
+
+#[test]
+fn moments_are_in_the_slots_of_format_1() {
+    let layers = json!([{ "units": 7 }, { "units": 5, "tied": false }]);
+    let settings = json!({ "epochs": 1, "batch": 300, "momentum": 0.5 });
+    let mut run =
+        start(&json!({ "layers": layers, "pretrain": settings, "head": settings, "finetune": settings }));
+    for expected in [
+        json!([[7, 36], [7, 1], null, [36, 1], null, null]),
+        json!([[5, 7], [5, 1], [7, 5], [7, 1], null, null]),
+        json!([[4, 5], [4, 1], null, null, null, null]),
+        json!([[7, 36], [7, 1], [5, 7], [5, 1], [4, 5], [4, 1]]),
+    ] {
+        run.step();
+        let bytes = checkpoint(&run);
+        let file = SafeTensors::deserialize(&bytes).unwrap();
+        let shape = |slot| Some(file.tensor(&format!("checkpoint.moment.{slot}.0")).ok()?.shape().to_vec());
+        assert_eq!(json!((0..6).map(shape).collect::<Vec<_>>()), expected);
+        run.step();
     }
 }
 

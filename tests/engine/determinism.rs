@@ -3,7 +3,8 @@
 use rand::RngExt;
 use sdae::data::{Dataset, Images};
 use sdae::inspect::{self, Scaling};
-use sdae::train::{Precision, Run, State};
+use sdae::store::Precision;
+use sdae::train::{Run, State};
 use serde_json::{Value, json};
 
 use crate::support::*;

@@ -3,9 +3,9 @@
 use ndarray::array;
 use sdae::inspect::{self, Scaling};
 use sdae::kernels::{Matrix, Panels};
-use sdae::model::network::Pass;
-use sdae::model::{Activation, Batch, Dense, Loss, Method, Optimizer, Piece};
-use sdae::train::{Precision, State, Trained};
+use sdae::model::{Activation, Batch, Dense, Loss, network};
+use sdae::store::Precision;
+use sdae::train::{Method, Optimizer, Piece, State, Trained};
 use serde_json::json;
 
 use crate::autodiff::gradient;
@@ -21,9 +21,8 @@ fn logits_of_a_hundred_give_the_true_loss_and_gradient() {
     for loss in
         ACTIVATIONS.map(Loss::Squared).into_iter().chain([Loss::CrossEntropy, Loss::Softmax, Loss::Hinge])
     {
-        let (mut delta, mut probabilities) = (z.clone(), z.clone());
-        let value = loss
-            .differentiate(&mut delta, Batch { input: z.view(), target: target.view(), share: 1.0 / 3.0 });
+        let (mut sums, mut probabilities) = (z.clone(), z.clone());
+        let (value, delta) = loss.differentiate(&mut sums, Batch::whole(z.view(), target.view()));
         assert_near(
             value,
             mean_loss(loss, &constants(&wide_z)[0], &wide_target).value,
@@ -31,7 +30,7 @@ fn logits_of_a_hundred_give_the_true_loss_and_gradient() {
             format_args!("{loss:?}"),
         );
         let expected = gradient(&wide_z, |z| mean_loss(loss, &z[0], &wide_target));
-        assert_close(&widen(delta.view()), &expected[0], 1e-5, format_args!("δ of {loss:?}"));
+        assert_close(&widen(delta), &expected[0], 1e-5, format_args!("δ of {loss:?}"));
         loss.to_probabilities(&mut probabilities);
         assert!(probabilities.rows().into_iter().all(|row| (row.sum() - 1.0).abs() < 1e-6), "{loss:?}");
     }
@@ -57,7 +56,7 @@ fn rate_100_never_shows_nan_and_a_diverging_run_says_why() {
             let mut run = start(&recipe);
             while run.advance() {
                 assert!(run.progress().loss.is_none_or(f64::is_finite), "{recipe}");
-                assert!(run.model().parameters().all(|parameter| parameter.is_within(f32::MAX)), "{recipe}");
+                assert!(run.model().is_within(f32::MAX), "{recipe}");
             }
             let history = format!("{:?}", run.history());
             assert!(!history.contains("NaN") && !history.contains("inf"), "{recipe} recorded {history}");
@@ -84,7 +83,7 @@ fn dead_and_constant_units_are_counted_and_drawn_flat() {
     weights.column_mut(0).fill(0.0);
     weights.column_mut(1).fill(-9.0);
     for activation in [Activation::Relu, Activation::Sigmoid] {
-        let layers = [Dense::new(panels(&weights), activation)];
+        let layers = [first_layer(panels(&weights), activation)];
         assert_eq!(inspect::activity(&layers, x.view()).constant, 2);
         assert!(inspect::smoothness(&layers[0]).abs() < 0.5);
         for scaling in [Scaling::MinMax, Scaling::UnitNorm] {
@@ -93,29 +92,28 @@ fn dead_and_constant_units_are_counted_and_drawn_flat() {
             assert_eq!((filters.flat, is_grey.collect()), (2, vec![true, true, false, false, false]));
         }
     }
-    assert_eq!(inspect::smoothness(&Dense::new(Panels::zeros((36, 5)), Activation::Relu)), 0.0);
+    assert_eq!(inspect::smoothness(&first_layer(Panels::zeros((36, 5)), Activation::Relu)), 0.0);
 }
 
 /// One weight whose input falls silent after the first update, as behind a ReLU unit that dies.
 struct Starved {
     layers: [Dense; 1],
     optimizer: Optimizer,
-    pass: Pass,
     updates: u64,
 }
 
 impl Starved {
     fn new(method: Method, decay: f32) -> Self {
-        let layers = [Dense::new(Panels::zeros((1, 1)), Activation::Linear)];
-        Self { layers, optimizer: Optimizer::new(method, decay), pass: Pass::default(), updates: 0 }
+        let layers = [first_layer(Panels::zeros((1, 1)), Activation::Linear)];
+        Self { layers, optimizer: Optimizer::new(method, decay), updates: 0 }
     }
 
     fn update(&mut self, rate: f32) {
         let x = Matrix::from_elem((1, 1), f32::from(self.updates == 0));
         self.layers[0].bias.clear();
         self.optimizer.prepare(self.updates, rate, Piece::Whole);
-        let batch = Batch { input: x.view(), target: x.view(), share: 1.0 };
-        self.pass.learn(&mut self.layers, Loss::Squared(Activation::Linear), batch, &mut self.optimizer);
+        let loss = Loss::Squared(Activation::Linear);
+        with_step([&x, &x], &mut self.optimizer, |step| network::learn(&mut self.layers, loss, step));
         self.updates += 1;
     }
 }

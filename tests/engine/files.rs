@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use safetensors::SafeTensors;
 use sdae::inspect;
 use sdae::recipe::Recipe;
-use sdae::train::{Precision, Trained};
+use sdae::store::Precision;
+use sdae::train::Trained;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -118,7 +119,7 @@ fn the_metadata_has_the_format_and_the_recipe_with_its_defaults() {
 fn half_precision_keeps_three_digits() {
     let trained = Trained::load(FORMAT_1).unwrap();
     let narrow = Trained::load(&trained.save(Precision::Float16)).unwrap();
-    for (narrow, full) in narrow.model.parameters().zip(trained.model.parameters()) {
+    for ((_, narrow), (_, full)) in narrow.model.parameters().iter().zip(&trained.model.parameters()) {
         assert_close(&table(narrow), &table(full), largest(&table(full)) / 2048.0, "a float16 parameter");
     }
 }

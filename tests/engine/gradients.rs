@@ -4,11 +4,11 @@ use rand::RngExt;
 use sdae::data::random::Generator;
 use sdae::data::{Corruption, Noise};
 use sdae::kernels::{Matrix, values_mut};
-use sdae::model::network::Pass;
+use sdae::model::objectives::Autoencode;
 use sdae::model::{
-    Activation, Autoencoder, AutoencoderPass, Batch, Decoder, Dense, Loss, Method, Model, Objective,
-    Optimizer, Piece, Sparsity, Task,
+    Activation, Autoencoder, Decoder, Dense, LayerName, Loss, Model, Objective, Sparsity, Step, TopK, network,
 };
+use sdae::train::{Method, Optimizer, Piece};
 
 use crate::naive::{self, Goal, Units, autoencoder_parameters, network_parameters};
 use crate::support::*;
@@ -19,21 +19,31 @@ const INPUTS: usize = 6;
 const NUDGE: f64 = 1e-6;
 
 /// The biases lean upwards, so that few ReLU units are dead.
-fn dense(shape: (usize, usize), Units(activation, top_k): Units, random: &mut Generator) -> Dense {
+fn dense(
+    name: LayerName,
+    shape: (usize, usize),
+    Units(activation, top_k): Units,
+    random: &mut Generator,
+) -> Dense {
     let (weights, bias) = (uniform(shape, 0.8, random), uniform((1, shape.1), 0.4, random) + 0.2);
-    Dense { weights: panels(&weights), bias: panels(&bias), activation, top_k }
+    Dense { name, weights: panels(&weights), bias: panels(&bias), activation, top_k }
 }
 
 fn autoencoder(
+    l: usize,
     (inputs, hidden): (usize, usize),
     units: Units,
     is_tied: bool,
     random: &mut Generator,
 ) -> Autoencoder {
-    let Dense { weights, bias, activation, .. } =
-        dense((hidden, inputs), Units(Activation::Sigmoid, None), random);
-    let decoder = Decoder { weights: (!is_tied).then_some(weights), bias, activation };
-    Autoencoder { encoder: dense((inputs, hidden), units, random), decoder, feature_top_k: units.1 }
+    let Dense { name, weights, bias, activation, .. } =
+        dense(LayerName::Decoder(l), (hidden, inputs), Units(Activation::Sigmoid, None), random);
+    let decoder = Decoder { name, weights: (!is_tied).then_some(weights), bias, activation };
+    Autoencoder {
+        encoder: dense(LayerName::Encoder(l), (inputs, hidden), units, random),
+        decoder,
+        feature_top_k: units.1,
+    }
 }
 
 fn pixels(random: &mut Generator) -> Matrix {
@@ -46,12 +56,11 @@ fn check(
     decay: f32,
     before: Vec<Table>,
     [input, target]: [&Matrix; 2],
-    learn: impl FnOnce(Batch, &mut Optimizer) -> (f64, Vec<Table>),
+    learn: impl FnOnce(&mut Step) -> (f64, Vec<Table>),
 ) {
     let mut optimizer = Optimizer::new(Method::Sgd, decay);
     optimizer.prepare(0, 1.0, Piece::Whole);
-    let batch = Batch { input: input.view(), target: target.view(), share: 1.0 / EXAMPLES as f32 };
-    let (loss, after) = learn(batch, &mut optimizer);
+    let (loss, after) = with_step([input, target], &mut optimizer, learn);
 
     let (input, target) = (widen(input.view()), widen(target.view()));
     let objective = |parameters: &[Table], decay| {
@@ -88,35 +97,26 @@ fn check_autoencoders(units: Units, loss: Loss, sparsity: Option<Sparsity>, jaco
         [(Noise::Mask, 0.0), (Noise::Mask, 0.3), (Noise::Gaussian, 0.2), (Noise::SaltAndPepper, 0.4)];
     for is_tied in [true, false] {
         for (kind, level) in noises {
-            let mut model = autoencoder((INPUTS, 7), units, is_tied, random);
+            let mut model = Model {
+                stack: vec![autoencoder(0, (INPUTS, 7), units, is_tied, random)],
+                ..Model::default()
+            };
             let clean = pixels(random);
             let mut noisy = clean.clone();
             Corruption { kind, level, rescale: false }.apply(values_mut(&mut noisy), random);
-            check(
-                &goal,
-                level / 2.0,
-                autoencoder_parameters(&model),
-                [&noisy, &clean],
-                |batch, optimizer| {
-                    let objective = Objective { loss, sparsity, mean_activations: None, jacobian };
-                    let value = model.learn(objective, batch, optimizer, &mut AutoencoderPass::default());
-                    (value, autoencoder_parameters(&model))
-                },
-            );
+            check(&goal, level / 2.0, autoencoder_parameters(&model.stack[0]), [&noisy, &clean], |step| {
+                let top_k = units.1.map(|k| TopK { k, start: None, test: None });
+                let losses = Autoencode { layer: 0, loss, top_k, sparsity, jacobian }.step(&mut model, step);
+                (losses.total().unwrap(), autoencoder_parameters(&model.stack[0]))
+            });
         }
     }
 }
 
 fn check_network(mut layers: Vec<Dense>, hidden: Vec<Units>, loss: Loss, decay: f32, examples: [&Matrix; 2]) {
-    check(
-        &Goal::Network { hidden, loss },
-        decay,
-        network_parameters(&layers),
-        examples,
-        |batch, optimizer| {
-            (Pass::default().learn(&mut layers, loss, batch, optimizer), network_parameters(&layers))
-        },
-    );
+    check(&Goal::Network { hidden, loss }, decay, network_parameters(&layers), examples, |step| {
+        (network::learn(&mut layers, loss, step), network_parameters(&layers))
+    });
 }
 
 fn reconstruction_losses() -> impl Iterator<Item = Loss> {
@@ -158,9 +158,11 @@ fn of_classifiers_with_every_activation_and_head() {
     let deep = ACTIVATIONS.into_iter().flat_map(|f| [None, Some(3)].map(|k| vec![Units(f, k); 2]));
     for hidden in deep.chain([vec![], ACTIVATIONS.map(|f| Units(f, None)).to_vec()]) {
         for (loss, smoothing) in heads {
-            let mut layers: Vec<_> =
-                hidden.iter().map(|&units| dense((INPUTS, INPUTS), units, random)).collect();
-            layers.push(dense((INPUTS, CLASSES), Units(Activation::Linear, None), random));
+            let mut layers: Vec<_> = (0..)
+                .zip(&hidden)
+                .map(|(l, &units)| dense(LayerName::Encoder(l), (INPUTS, INPUTS), units, random))
+                .collect();
+            layers.push(dense(LayerName::Head, (INPUTS, CLASSES), Units(Activation::Linear, None), random));
             let mut target = Matrix::from_elem((EXAMPLES, CLASSES), smoothing / CLASSES as f32);
             for mut row in target.rows_mut() {
                 row[random.random_range(0..CLASSES)] += 1.0 - smoothing;
@@ -176,9 +178,11 @@ fn of_an_unrolled_stack() {
     for f in ACTIVATIONS {
         for loss in reconstruction_losses() {
             let (outer, code) = (Units(f, None), Units(Activation::Linear, None));
-            let stack =
-                vec![autoencoder((INPUTS, 7), outer, true, random), autoencoder((7, 2), code, false, random)];
-            let mut model = Model { stack, network: Vec::new(), task: Task::Reconstruct };
+            let stack = vec![
+                autoencoder(0, (INPUTS, 7), outer, true, random),
+                autoencoder(1, (7, 2), code, false, random),
+            ];
+            let mut model = Model { stack, ..Model::default() };
             model.unroll();
             let x = pixels(random);
             check_network(model.network, vec![outer, code, outer], loss, 0.1, [&x, &x]);

@@ -14,6 +14,7 @@ mod files;
 mod gradients;
 mod kernels;
 mod naive;
+mod objectives;
 mod pytorch;
 mod random_recipe;
 mod refusals;

@@ -3,12 +3,10 @@
 use ndarray::s;
 use sdae::data::{Dataset, Images};
 use sdae::kernels::{Matrix, Panels};
-use sdae::model::{
-    Activation, Autoencoder, AutoencoderPass, Batch, Decoder, Dense, Loss, Method, Model, Objective,
-    Optimizer, Piece, Task, network,
-};
+use sdae::model::objectives::Autoencode;
+use sdae::model::{Activation, Autoencoder, Decoder, Dense, LayerName, Loss, Model, Objective, network};
 use sdae::recipe::{OptimizerKind, Training};
-use sdae::train::{Run, Trained};
+use sdae::train::{Method, Optimizer, Piece, Run, Trained};
 use serde_json::{Value, from_value, json};
 
 use crate::support::*;
@@ -28,28 +26,40 @@ fn compare<'a>(record: &Value, losses: [f64; 10], found: impl IntoIterator<Item 
     }
 }
 
-fn pretrain(record: &Value, settings: &Training, activation: Activation, clean: &Matrix) -> Autoencoder {
+fn pretrain(
+    l: usize,
+    record: &Value,
+    settings: &Training,
+    activation: Activation,
+    clean: &Matrix,
+) -> Autoencoder {
     let [weights, bias, decoder_bias] = parameters(record, "start").try_into().unwrap();
     let (output, loss) = match record["bounded"].as_bool().unwrap() {
         true => (Activation::Sigmoid, Loss::CrossEntropy),
         false => (Activation::Linear, Loss::Squared(Activation::Linear)),
     };
-    let mut model = Autoencoder {
-        encoder: Dense { weights, bias, activation, top_k: None },
-        decoder: Decoder { weights: None, bias: decoder_bias, activation: output },
+    let autoencoder = Autoencoder {
+        encoder: Dense { name: LayerName::Encoder(l), weights, bias, activation, top_k: None },
+        decoder: Decoder {
+            name: LayerName::Decoder(l),
+            weights: None,
+            bias: decoder_bias,
+            activation: output,
+        },
         feature_top_k: None,
     };
     let method = if settings.optimizer == OptimizerKind::Adam { Method::Adam } else { Method::Sgd };
-    let (mut optimizer, mut pass) =
-        (Optimizer::new(method, settings.weight_decay), AutoencoderPass::default());
+    let mut optimizer = Optimizer::new(method, settings.weight_decay);
+    let mut model = Model { stack: vec![autoencoder], ..Model::default() };
+    let mut objective = Autoencode { layer: 0, loss, top_k: None, sparsity: None, jacobian: None };
     let (masked, size) = (clean * matrix_of(&record["mask"]), settings.batch.unwrap());
     let losses = std::array::from_fn(|update| {
         let rows = s![update * size..(update + 1) * size, ..];
-        let batch = Batch { input: masked.slice(rows), target: clean.slice(rows), share: 1.0 / size as f32 };
+        let [input, target] = [&masked, clean].map(|all| all.slice(rows).to_owned());
         optimizer.prepare(update as u64, settings.rate.unwrap(), Piece::Whole);
-        let objective = Objective { loss, sparsity: None, mean_activations: None, jacobian: None };
-        model.learn(objective, batch, &mut optimizer, &mut pass)
+        with_step([&input, &target], &mut optimizer, |step| objective.step(&mut model, step)).total().unwrap()
     });
+    let model = model.stack.remove(0);
     compare(record, losses, [&model.encoder.weights, &model.encoder.bias, &model.decoder.bias]);
     model
 }
@@ -63,14 +73,20 @@ fn follow(optimizer: &str) {
         (from_value(case["settings"].clone()).unwrap(), from_value(case["activation"].clone()).unwrap());
 
     let x = Matrix::from_shape_fn((labels.len(), 9), |(n, i)| f32::from(pixels[9 * n + i]) / 255.0);
-    let mut model = Model { stack: Vec::new(), network: Vec::new(), task: Task::Classify };
+    let mut model = Model::default();
     for (l, record) in case["pretrain"].as_array().unwrap().iter().enumerate() {
         let codes = network::output(&model.features(l), x.view());
-        model.stack.push(pretrain(record, &settings, activation, &codes));
+        model.stack.push(pretrain(l, record, &settings, activation, &codes));
     }
 
     let [_, _, weights, _, _, bias] = parameters(&case["finetune"], "start").try_into().unwrap();
-    model.add_head(Dense { weights, bias, activation: Activation::Linear, top_k: None });
+    model.add_head(Dense {
+        name: LayerName::Head,
+        weights,
+        bias,
+        activation: Activation::Linear,
+        top_k: None,
+    });
     let images = Dataset::from(Images { side: 3, pixels, labels });
     let layers = [7, 5].map(|units| json!({ "units": units, "activation": activation }));
     let plan =

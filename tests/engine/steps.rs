@@ -12,8 +12,10 @@ use proptest::test_runner::{Config, RngSeed, TestCaseError, TestCaseResult, Test
 use rand::seq::SliceRandom;
 use sdae::data::random::{Generator, Purpose, generator};
 use sdae::data::{Corruption, Dataset};
-use sdae::model::{Activation, Loss, Model, Task};
-use sdae::recipe::{DataSet, HeadStart, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Training};
+use sdae::model::{Activation, Loss, Model};
+use sdae::recipe::{
+    DataSet, HeadStart, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Task, Training,
+};
 use sdae::train::{Run, State};
 
 use crate::autodiff::gradient;

@@ -4,8 +4,8 @@ use ndarray::{Array2, ArrayView2};
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
 use sdae::data::{Dataset, Images};
-use sdae::kernels::{Matrix, Panels};
-use sdae::model::Activation;
+use sdae::kernels::{Matrix, Panels, Scratch};
+use sdae::model::{Activation, Batch, Dense, Descent, LayerName, Step};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::train::{Run, State};
 use serde_json::Value;
@@ -76,6 +76,19 @@ pub fn settle(run: &mut Run) {
     while run.state() == State::Measuring {
         run.advance();
     }
+}
+
+/// Runs `learn` on one whole batch.
+pub fn with_step<T>(
+    [input, target]: [&Matrix; 2],
+    descent: &mut dyn Descent,
+    learn: impl FnOnce(&mut Step) -> T,
+) -> T {
+    learn(&mut Step::new(Batch::whole(input.view(), target.view()), descent, Scratch::default().room()))
+}
+
+pub fn first_layer(weights: Panels, activation: Activation) -> Dense {
+    Dense::new(LayerName::Encoder(0), weights, activation)
 }
 
 pub fn widen(matrix: ArrayView2<f32>) -> Table {

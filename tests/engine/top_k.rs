@@ -38,7 +38,7 @@ fn k_falls_over_the_first_half_and_is_wider_for_features() {
 #[test]
 fn ties_do_not_let_more_through() {
     for k in 1..=9 {
-        let layer = Dense { top_k: Some(k), ..Dense::new(Panels::zeros((3, 9)), Activation::Sigmoid) };
+        let layer = Dense { top_k: Some(k), ..first_layer(Panels::zeros((3, 9)), Activation::Sigmoid) };
         assert_eq!(firing(&network::output(&[layer], Matrix::ones((2, 3)).view())), [k; 2]);
     }
 }

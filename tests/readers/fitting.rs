@@ -4,7 +4,8 @@ use std::sync::Arc;
 
 use sdae::data::{Dataset, OwnData};
 use sdae::recipe::{DataShape, Plan, Recipe, RecipeError};
-use sdae::train::{Precision, Run, State, Trained};
+use sdae::store::Precision;
+use sdae::train::{Run, State, Trained};
 
 use crate::support::*;
 

@@ -4,7 +4,8 @@ use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
 use sdae::data::{ImportOptions, Imported, Ink, InkOption, read_idx};
 use sdae::recipe::{DataShape, Plan, Recipe};
-use sdae::train::{Precision, Trained};
+use sdae::store::Precision;
+use sdae::train::Trained;
 
 use crate::fitting::start;
 use crate::support::*;

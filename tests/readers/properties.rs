@@ -6,7 +6,8 @@ use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
 use sdae::data::{ImportError, ImportOptions};
 use sdae::recipe::{DataShape, Plan, Recipe};
-use sdae::train::{ModelFile, Precision, Run, Trained};
+use sdae::store::{ModelFile, Precision};
+use sdae::train::{Run, Trained};
 
 use crate::fitting::start;
 use crate::support::*;

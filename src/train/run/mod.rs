@@ -1,21 +1,22 @@
 //! The state machine that carries a plan out: stage after stage.
 
-mod checkpoint;
 mod report;
+mod snapshot;
 mod watch;
 
 use std::collections::BTreeMap;
 
-use super::Trained;
 use super::centring::Centring;
 use super::history::{History, Measurement, Part, State};
-use super::measure::{Evaluation, Verdict};
-use super::start::Splits;
+use super::measure::Evaluation;
+use super::splits::Splits;
 use super::stopping::EarlyStopping;
+use super::trained::Trained;
 use super::trainer::{Sizes, Trainer};
 use crate::data::Dataset;
-use crate::model::Model;
+use crate::model::{Losses, Model, Verdict};
 use crate::recipe::{At, DataSet, Plan, RecipeError, StageKind, check_patience};
+pub(crate) use snapshot::{Position, Snapshot, Unresumable};
 
 enum Phase {
     Training,
@@ -42,6 +43,8 @@ pub struct Run {
     /// Σ loss and Σ examples since the last point of the curve.
     recent: (f64, usize),
     last_loss: Option<f64>,
+    /// Its terms.
+    losses: Losses,
     updates: u64,
     examples: u64,
     verdicts: Vec<Verdict>,
@@ -73,7 +76,8 @@ impl Run {
             "layers",
             "differ from the starting model's",
         )?;
-        let has_other_output = (plan.recipe.task(), plan.classes) != (source.model.task, source.plan.classes);
+        let has_other_output =
+            (plan.recipe.task(), plan.classes) != (source.plan.recipe.task(), source.plan.classes);
         let fits = source.model.network.is_empty() || !has_other_output;
         At("").require(fits, "finetune", "has another task or other classes than the starting model")?;
         let first = plan.stages.iter().take_while(|stage| stage.kind == StageKind::Pretrain).count();
@@ -105,6 +109,7 @@ impl Run {
             history: History::default(),
             recent: (0.0, 0),
             last_loss: None,
+            losses: Losses::default(),
             updates: 0,
             examples: 0,
             verdicts: Vec::new(),
@@ -162,7 +167,7 @@ impl Run {
 
     fn end(&mut self, phase: Phase) {
         self.phase = phase;
-        self.trainer.release();
+        self.trainer.release(&self.plan);
     }
 
     /// Moves to the next stage if this one is over.
@@ -186,9 +191,7 @@ impl Run {
 
 fn enter(plan: &Plan, index: usize, splits: &Splits, model: &mut Model) -> (Trainer, Option<EarlyStopping>) {
     let stage = &plan.stages[index];
-    if stage.kind != StageKind::Pretrain && model.network.is_empty() {
-        plan.build_network(model);
-    }
+    plan.build(stage, model);
     let trainer = Trainer::new(plan, stage, splits.of(stage), model);
     let stopping =
         stage.settings.patience.map(|patience| EarlyStopping::new(patience, trainer.sizes.updates_an_epoch));

@@ -3,9 +3,9 @@
 use super::{Phase, Run};
 use crate::data::{Corruption, Split};
 use crate::kernels::Matrix;
-use crate::model::{Batch, Model};
+use crate::model::{Batch, Losses, Model, Verdict};
 use crate::recipe::{Plan, Stage};
-use crate::train::measure::{Damage, Verdict};
+use crate::train::measure::Damage;
 use crate::train::trainer::Sizes;
 use crate::train::{Errors, History, Outcome, Part, Progress, Trained};
 
@@ -46,6 +46,11 @@ impl Run {
     /// In all stages so far.
     pub fn updates(&self) -> u64 {
         self.updates
+    }
+
+    /// The terms of the last batch's loss. A run that has just been resumed has none.
+    pub fn losses(&self) -> Losses {
+        self.losses
     }
 
     pub fn plan(&self) -> &Plan {

@@ -2,10 +2,9 @@
 
 use super::{Part, Phase, Run};
 use crate::data::Split;
-use crate::model::{Task, network};
 use crate::recipe::{Stage, StageKind};
 use crate::train::history::{GradientSizes, LossPoint, Measurement};
-use crate::train::measure::{Evaluation, Question, trivial_errors};
+use crate::train::measure::{Evaluation, HeldOut};
 use crate::train::trainer::{Update, usable};
 
 /// Points on a stage's loss curve. The weights are checked at each, and remembered at the lowest.
@@ -17,16 +16,16 @@ const LOSS_BOUND: f64 = 1e12;
 const GRADIENT_EXAMPLES: usize = 100;
 
 impl Run {
-    pub(super) fn after(&mut self, Update { examples, loss }: Update) {
+    pub(super) fn after(&mut self, Update { examples, losses }: Update) {
         self.updates += 1;
         self.examples += examples as u64;
         let (done, sizes) = (self.trainer.updates_done, self.trainer.sizes);
         let ends_epoch = done.is_multiple_of(sizes.updates_an_epoch);
-        if let Some(loss) = loss {
+        if let Some(loss) = losses.total() {
             if loss.is_nan() || loss.abs() > LOSS_BOUND {
                 return self.diverge("loss");
             }
-            self.last_loss = Some(loss);
+            (self.last_loss, self.losses) = (Some(loss), losses);
             self.lowest_loss.get_or_insert([loss, 0.0]);
             self.recent = (self.recent.0 + loss * examples as f64, self.recent.1 + examples);
         }
@@ -41,7 +40,7 @@ impl Run {
             && (self.stopping.is_some()
                 || is_nth(done / sizes.updates_an_epoch, times, self.trainer.stage.epochs as u64));
         if is_point || is_due || is_over {
-            if !self.model.parameters().all(|parameter| parameter.is_within(WEIGHT_BOUND)) {
+            if !self.model.is_within(WEIGHT_BOUND) {
                 return self.diverge("weights");
             }
             if let (total, count @ 1..) = std::mem::take(&mut self.recent) {
@@ -85,17 +84,9 @@ impl Run {
     }
 
     pub(super) fn begin(&mut self, part: Part, measurement: Measurement) {
-        let stage = &self.trainer.stage;
-        let depth = if stage.kind == StageKind::Pretrain { stage.frozen + 1 } else { self.model.stack.len() };
         let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);
-        let question = match stage.task {
-            Task::Classify => Question::Class(stage.loss),
-            Task::Reconstruct => Question::Reconstruction {
-                depth,
-                damage: corruption.map(|corruption| self.damage(corruption)),
-            },
-        };
-        self.phase = Phase::Measuring { part, evaluation: Box::new(Evaluation::new(question)), measurement };
+        let evaluation = Box::new(Evaluation::new(corruption.map(|corruption| self.damage(corruption))));
+        self.phase = Phase::Measuring { part, evaluation, measurement };
     }
 
     pub(super) fn split(&self, part: Part) -> Option<&Split> {
@@ -115,16 +106,12 @@ impl Run {
             self.history.measurements.push(measurement);
             return self.go_on();
         }
-        if !evaluation.advance(&self.model, split, count, self.trainer.sizes.piece) {
+        let held_out = HeldOut { split, count, training: self.training_examples() };
+        if !evaluation.advance(&*self.trainer.objective, &self.model, held_out, self.trainer.sizes.piece) {
             self.phase = Phase::Measuring { part, evaluation, measurement };
             return;
         }
-        let score = evaluation.score(&trivial_errors(
-            self.trainer.stage.task,
-            split,
-            count,
-            self.training_examples(),
-        ));
+        let score = evaluation.score();
         if !score.error.is_finite() {
             return self.diverge("outputs");
         }
@@ -133,12 +120,12 @@ impl Run {
         let is_kept = part != Part::Validation
             || self.stopping.as_mut().is_none_or(|rule| rule.observe(score.error, done, model));
         if is_kept {
-            self.errors.insert((self.stages.1, part), evaluation.errors);
+            self.errors.insert((self.stages.1, part), evaluation.marks.errors);
         }
         let next = match part {
             Part::Validation => is_kept.then_some(Part::Test),
             Part::Test => {
-                self.verdicts = evaluation.verdicts;
+                self.verdicts = evaluation.marks.verdicts;
                 self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest)
             }
             Part::CorruptedTest => None,
@@ -152,9 +139,11 @@ impl Run {
 
     pub(super) fn record_gradients(&mut self) {
         if self.trainer.stage.kind == StageKind::Finetune {
-            let (loss, epoch) = (self.trainer.stage.loss, self.trainer.epochs_done());
-            let batch = self.trainer.upcoming(GRADIENT_EXAMPLES.min(self.trainer.sizes.piece));
-            let sizes = network::gradient_sizes(&self.model.network, loss, batch);
+            let (count, epoch) =
+                (GRADIENT_EXAMPLES.min(self.trainer.sizes.piece), self.trainer.epochs_done());
+            let gradients = self.trainer.gradients(&self.plan, &self.model, count).gradients;
+            let sizes =
+                self.model.network.iter().map(|layer| gradients[&layer.name].root_mean_square()).collect();
             self.history.gradients.push(GradientSizes { epoch, sizes });
         }
     }

@@ -1,9 +1,12 @@
-//! How a gradient g changes the weights w, at rate α and with weight decay λ.
+//! How a gradient g changes the weights w, at rate α and with weight decay λ. Biases do not decay.
+
+use std::collections::BTreeMap;
 
 use crate::kernels::{
-    Gradient, Lanes, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient, descend_single, flush_tiny, madd,
-    multiply_transposed,
+    Gradient, Lanes, Matrix, Panels, Rows, Term, ZeroRows, add_gradient, apply_gradient, descend_single,
+    flush_tiny, madd, multiply_transposed,
 };
+use crate::model::{Descent, LayerName, Name, Role};
 
 const ADAM_BETAS: (f32, f32) = (0.9, 0.999);
 const ADAM_EPSILON: f32 = 1e-8;
@@ -27,15 +30,9 @@ pub enum Piece {
     Last,
 }
 
-/// What is remembered about one parameter matrix. Each part is allocated when it is first needed.
-#[derive(Clone, Default)]
-struct Slot {
-    sum: Option<Panels>,
-    moments: [Option<Panels>; 2],
-}
+/// Momentum's v, or Adam's m and v. Each is allocated when it is first needed.
+pub type Moments = [Option<Panels>; 2];
 
-/// Updates the parameters of numbered layers, each a weight matrix and a bias.
-#[derive(Clone)]
 pub struct Optimizer {
     method: Method,
     weight_decay: f32,
@@ -43,58 +40,26 @@ pub struct Optimizer {
     /// Counted from one, for Adam's bias correction.
     update: u64,
     piece: Piece,
-    slots: Vec<Slot>,
+    pub(super) moments: BTreeMap<Name, Moments>,
+    /// The gradients of a batch's pieces so far.
+    sums: BTreeMap<Name, Option<Panels>>,
     bias_gradient: Panels,
 }
 
-impl Optimizer {
-    pub fn new(method: Method, weight_decay: f32) -> Self {
-        let (slots, bias_gradient) = Default::default();
-        Self { method, weight_decay, rate: 0.0, update: 1, piece: Piece::Early, slots, bias_gradient }
+impl Descent for Optimizer {
+    fn update_weights(&mut self, layer: LayerName, weights: &mut Panels, terms: &[Term]) {
+        self.take(layer.weight(), weights, Gradient::Sum(terms));
     }
 
-    /// An optimiser that changes nothing and only adds gradients up, for [`Self::gradient`] to show.
-    pub fn recorder() -> Self {
-        Self::new(Method::Sgd, 0.0)
+    fn update_bias(&mut self, layer: LayerName, bias: &mut Panels, delta: Rows) {
+        self.bias_gradient.set_to_column_sums(delta);
+        let gradient = self.bias_gradient.clone();
+        self.take(layer.bias(), bias, Gradient::Stored(&gradient));
     }
 
-    /// Says what the next backward pass is: a `piece` of the batch after `updates_done` others.
-    pub fn prepare(&mut self, updates_done: u64, rate: f32, piece: Piece) {
-        (self.update, self.rate, self.piece) = (updates_done + 1, rate, piece);
-    }
-
-    /// The gradients of a layer's weights and bias that have been added up and not yet applied.
-    pub fn gradient(&self, layer: usize) -> [Option<&Panels>; 2] {
-        [2 * layer, 2 * layer + 1].map(|slot| self.slots.get(slot)?.sum.as_ref())
-    }
-
-    /// (slot, 0 for the first moment or 1 for the second, values). Layer l has slots 2l and 2l + 1.
-    pub fn moments(&self) -> impl Iterator<Item = (usize, usize, &Panels)> {
-        self.slots.iter().enumerate().flat_map(|(index, slot)| {
-            (0..2).filter_map(move |order| Some((index, order, slot.moments[order].as_ref()?)))
-        })
-    }
-
-    pub fn set_moment(&mut self, slot: usize, order: usize, values: Panels) {
-        self.add_slots_up_to(slot);
-        self.slots[slot].moments[order] = Some(values);
-    }
-
-    fn add_slots_up_to(&mut self, slot: usize) {
-        if self.slots.len() <= slot {
-            self.slots.resize(slot + 1, Slot::default());
-        }
-    }
-
-    /// ∂J/∂W = Σ inputᵀ·δ
-    pub(super) fn update_weights(&mut self, layer: usize, weights: &mut Panels, terms: &[Term]) {
-        self.take(2 * layer, weights, Gradient::Sum(terms), self.weight_decay);
-    }
-
-    /// Sets `back` to δ·Wᵀ, at least where it is `needed`, and only then updates W.
-    pub(super) fn propagate_and_update(
+    fn propagate_and_update(
         &mut self,
-        layer: usize,
+        layer: LayerName,
         weights: &mut Panels,
         term: Term,
         needed: Option<Rows>,
@@ -108,33 +73,39 @@ impl Optimizer {
             self.update_weights(layer, weights, &[term]);
         }
     }
+}
 
-    /// ∂J/∂b = the sum of δ over the examples. Biases do not decay.
-    pub(super) fn update_bias(&mut self, layer: usize, bias: &mut Panels, delta: Rows) {
-        self.bias_gradient.set_to_column_sums(delta);
-        let gradient = self.bias_gradient.clone();
-        self.take(2 * layer + 1, bias, Gradient::Stored(&gradient), 0.0);
+impl Optimizer {
+    pub fn new(method: Method, weight_decay: f32) -> Self {
+        let (moments, sums, bias_gradient) = Default::default();
+        Self { method, weight_decay, rate: 0.0, update: 1, piece: Piece::Whole, moments, sums, bias_gradient }
     }
 
-    fn take(&mut self, slot: usize, parameter: &mut Panels, gradient: Gradient, decay: f32) {
-        self.add_slots_up_to(slot);
+    /// Says what the next step is: a `piece` of the batch after `updates_done` others.
+    pub fn prepare(&mut self, updates_done: u64, rate: f32, piece: Piece) {
+        (self.update, self.rate, self.piece) = (updates_done + 1, rate, piece);
+    }
+
+    fn take(&mut self, name: Name, parameter: &mut Panels, gradient: Gradient) {
         if self.piece == Piece::Whole {
-            return self.apply(slot, parameter, gradient, decay);
+            return self.apply(name, parameter, gradient);
         }
-        let mut sum = self.slots[slot].sum.take().unwrap_or_else(|| Panels::zeros(parameter.dim()));
-        apply_gradient(gradient, [&mut sum], ZeroRows::Skip, |[sum], g| *sum += g);
+        let mut sum =
+            self.sums.entry(name).or_default().take().unwrap_or_else(|| Panels::zeros(parameter.dim()));
+        add_gradient(gradient, &mut sum);
         if self.piece == Piece::Last {
-            self.apply(slot, parameter, Gradient::Stored(&sum), decay);
+            self.apply(name, parameter, Gradient::Stored(&sum));
             sum.clear();
         }
-        self.slots[slot].sum = Some(sum);
+        self.sums.insert(name, Some(sum));
     }
 
-    fn apply(&mut self, slot: usize, parameter: &mut Panels, gradient: Gradient, decay: f32) {
+    fn apply(&mut self, name: Name, parameter: &mut Panels, gradient: Gradient) {
         let splat = Lanes::splat;
         let shape = parameter.dim();
         let zeros = || Panels::zeros(shape);
-        let [first, second] = &mut self.slots[slot].moments;
+        let [first, second] = self.moments.entry(name).or_default();
+        let decay = if name.role == Role::Weight { self.weight_decay } else { 0.0 };
         let (minus_rate, lambda) = (splat(-self.rate), splat(decay));
         match self.method {
             Method::Sgd if decay == 0.0 => {

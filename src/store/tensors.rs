@@ -7,8 +7,9 @@ use half::f16;
 use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 
-use super::FileError;
+use super::error::FileError;
 use crate::kernels::{Matrix, Panels};
+use crate::model::Role;
 
 /// A part of a file takes under a millisecond to make.
 const PART_BYTES: usize = 900_000;
@@ -22,24 +23,25 @@ pub enum Precision {
 
 pub(super) struct Tensor {
     pub name: String,
+    pub role: Role,
     pub values: Panels,
     /// Whether `values` is the transpose of the parameter, and so already lies as the file does.
     pub is_transposed: bool,
 }
 
 impl Tensor {
-    pub fn new(name: String, values: &Panels) -> Self {
-        Self { name, values: values.clone(), is_transposed: false }
+    pub fn new(name: impl ToString, role: Role, values: Panels) -> Self {
+        Self { name: name.to_string(), role, values, is_transposed: false }
     }
 
     fn shape(&self) -> Vec<usize> {
         let (rows, columns) = self.values.dim();
-        stored_shape(&self.name, if self.is_transposed { (columns, rows) } else { (rows, columns) })
+        stored_shape(self.role, if self.is_transposed { (columns, rows) } else { (rows, columns) })
     }
 }
 
-fn stored_shape(name: &str, (inputs, outputs): (usize, usize)) -> Vec<usize> {
-    if name.ends_with("bias") { vec![outputs] } else { vec![outputs, inputs] }
+fn stored_shape(role: Role, (inputs, outputs): (usize, usize)) -> Vec<usize> {
+    if role == Role::Bias { vec![outputs] } else { vec![outputs, inputs] }
 }
 
 /// The bytes of a file, a part at a time. It holds the values as they were when it was made, whatever is
@@ -108,8 +110,13 @@ impl Iterator for FileParts {
 }
 
 /// Fails unless the file has this tensor, for a parameter of `shape`.
-pub(super) fn require(file: &SafeTensors, name: &str, shape: (usize, usize)) -> Result<(), FileError> {
-    let expected = stored_shape(name, shape);
+pub(super) fn require(
+    file: &SafeTensors,
+    name: &str,
+    role: Role,
+    shape: (usize, usize),
+) -> Result<(), FileError> {
+    let expected = stored_shape(role, shape);
     let problem = match file.tensor(name) {
         Ok(tensor) if tensor.shape() == expected => return Ok(()),
         Ok(tensor) => format!("has shape {:?}, and the recipe needs {expected:?}", tensor.shape()),
@@ -119,8 +126,14 @@ pub(super) fn require(file: &SafeTensors, name: &str, shape: (usize, usize)) -> 
 }
 
 /// A parameter of `shape`, inputs × outputs.
-pub(super) fn read(file: &SafeTensors, name: &str, shape: (usize, usize)) -> Result<Panels, FileError> {
-    require(file, name, shape)?;
+pub(super) fn read(
+    file: &SafeTensors,
+    name: impl ToString,
+    role: Role,
+    shape: (usize, usize),
+) -> Result<Panels, FileError> {
+    let name = &name.to_string();
+    require(file, name, role, shape)?;
     let refuse = |problem| Err(FileError::Tensor { name: name.into(), problem });
     let tensor = file.tensor(name)?;
     let values: Vec<f32> = match tensor.dtype() {
@@ -135,4 +148,13 @@ pub(super) fn read(file: &SafeTensors, name: &str, shape: (usize, usize)) -> Res
     }
     let stored = Matrix::from_shape_vec((shape.1, shape.0), values).expect("the shape was checked");
     Ok(Panels::from_matrix(stored.t()))
+}
+
+pub(super) fn read_if_held(
+    file: &SafeTensors,
+    name: &str,
+    role: Role,
+    shape: (usize, usize),
+) -> Result<Option<Panels>, FileError> {
+    file.tensor(name).is_ok().then(|| read(file, name, role, shape)).transpose()
 }

@@ -3,13 +3,48 @@
 use nalgebra::DMatrix;
 use ndarray::{Array1, Axis};
 
-use super::Autoencoder;
-use super::eigen::{DIRECT, Leading, Search, decompose};
-use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, ZeroRows, apply_gradient, multiply};
+use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, add_gradient, multiply};
+use crate::model::eigen::{DIRECT, Leading, Search, decompose};
+use crate::model::{Autoencoder, Costs, Exam, Losses, Marks, Model, Needs, Objective, Step};
+
+pub struct Pca {
+    layer: usize,
+    moments: Moments,
+}
+
+impl Pca {
+    pub fn new(layer: usize) -> Self {
+        Self { layer, moments: Moments::default() }
+    }
+}
+
+impl Objective for Pca {
+    fn needs(&self) -> Needs {
+        Needs { all_examples: true, ..Needs::default() }
+    }
+
+    fn step(&mut self, _: &mut Model, step: &mut Step) -> Losses {
+        self.moments.add(step.batch.input);
+        Losses::default()
+    }
+
+    fn conclude(&mut self, model: &mut Model) -> Option<Losses> {
+        Some(Losses::of("reconstruction", self.moments.solve(&mut model.stack[self.layer])?))
+    }
+
+    /// Reckoned as the autoencoder's that it stands in for.
+    fn cost(&self, costs: &Costs) -> f64 {
+        costs.autoencoding(self.layer)
+    }
+
+    fn measure(&self, model: &Model, exam: &mut Exam) -> Marks {
+        exam.squared_errors(model.reconstruct(exam.input, self.layer + 1))
+    }
+}
 
 /// Σ d and Σ dᵀd over the examples so far, where d = x − `origin`.
-#[derive(Clone)]
-pub struct Moments {
+#[derive(Default)]
+struct Moments {
     count: usize,
     /// The mean of the first examples. Far from it, the covariance would drown in the rounding of Σ xᵀx.
     origin: Array1<f32>,
@@ -19,28 +54,16 @@ pub struct Moments {
 }
 
 impl Moments {
-    pub fn new(width: usize) -> Self {
-        Self {
-            count: 0,
-            origin: Array1::zeros(width),
-            sum: Array1::zeros(width),
-            products: Panels::zeros((width, width)),
-            search: None,
-        }
-    }
-
-    pub fn add(&mut self, x: Rows) {
+    fn add(&mut self, x: Rows) {
         if self.count == 0 {
             self.origin = x.sum_axis(Axis(0)) / x.nrows() as f32;
+            (self.sum, self.products) = (Array1::zeros(x.ncols()), Panels::zeros((x.ncols(), x.ncols())));
         }
         let x = &x - &self.origin;
         let x = x.view();
         self.count += x.nrows();
         self.sum += &x.sum_axis(Axis(0)).mapv(f64::from);
-        let outer = [Term { input: x, delta: x }];
-        apply_gradient(Gradient::Sum(&outer), [&mut self.products], ZeroRows::Skip, |[sum], more| {
-            *sum += more
-        });
+        add_gradient(Gradient::Sum(&[Term { input: x, delta: x }]), &mut self.products);
     }
 
     fn covariance(&self, i: usize, j: usize) -> f64 {
@@ -62,7 +85,7 @@ impl Moments {
     /// Makes a tied, linear `autoencoder` project on the leading eigenvectors W of the covariance:
     /// h = (x − μ)·W and r = h·Wᵀ + μ. Returns the mean loss ½ ‖x − r‖², half the variance left out, or
     /// `None` if it must be called again.
-    pub fn solve(&mut self, autoencoder: &mut Autoencoder) -> Option<f64> {
+    fn solve(&mut self, autoencoder: &mut Autoencoder) -> Option<f64> {
         let (width, rank) = autoencoder.encoder.weights.dim();
         let variance: f64 = (0..width).map(|i| self.covariance(i, i)).sum();
         // Inputs that never vary (MNIST's border) belong to no component.

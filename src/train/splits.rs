@@ -1,13 +1,12 @@
-//! What a run starts from: its examples and its first weights.
+//! Which examples a run trains, validates and tests on.
 
 use std::ops::Range;
 use std::sync::Arc;
 
 use crate::data::random::{Purpose, generator};
 use crate::data::{Dataset, Examples, Split};
-use crate::kernels::{Matrix, Panels};
-use crate::model::{Activation, Autoencoder, Decoder, Dense, Model, Task, random_weights};
-use crate::recipe::{At, DataSet, HeadStart, Plan, RecipeError, Stage, StageKind};
+use crate::kernels::Matrix;
+use crate::recipe::{At, DataSet, Plan, RecipeError, Stage, StageKind};
 
 /// The examples of a run.
 #[derive(Clone)]
@@ -101,44 +100,5 @@ impl Plan {
                 Examples::Points { points: Arc::new(points), labels: data.point_labels.clone() }
             }
         }
-    }
-
-    /// The stack with its starting weights, which depend only on the seed, the scale and the shapes.
-    pub(super) fn first_model(&self) -> Model {
-        let stack = self.recipe.layers.iter().enumerate().map(|(l, layer)| {
-            let (inputs, output) = (self.inputs(l), self.recipe.decoder(l));
-            let weights = self.random_weights(2 * l, (inputs, layer.units), layer.activation);
-            let top_k = layer.top_k.map(|top_k| top_k.k);
-            Autoencoder {
-                encoder: Dense { top_k, ..Dense::new(weights, layer.activation) },
-                decoder: Decoder {
-                    weights: (!layer.is_tied())
-                        .then(|| self.random_weights(2 * l + 1, (layer.units, inputs), output)),
-                    bias: Panels::zeros((1, inputs)),
-                    activation: output,
-                },
-                feature_top_k: layer.top_k.map(|top_k| top_k.test()),
-            }
-        });
-        Model { stack: stack.collect(), network: Vec::new(), task: self.recipe.task() }
-    }
-
-    /// Builds the network that `head` and `finetune` train, on the stack as it stands.
-    pub(super) fn build_network(&self, model: &mut Model) {
-        let depth = self.recipe.layers.len();
-        let shape = (self.inputs(depth), self.classes);
-        match (self.recipe.task(), self.recipe.init.head) {
-            (Task::Reconstruct, _) => model.unroll(),
-            (_, HeadStart::Zero) => model.add_head(Dense::new(Panels::zeros(shape), Activation::Linear)),
-            (_, HeadStart::Random) => {
-                let weights = self.random_weights(2 * depth, shape, Activation::Linear);
-                model.add_head(Dense::new(weights, Activation::Linear));
-            }
-        }
-    }
-
-    fn random_weights(&self, matrix: usize, shape: (usize, usize), activation: Activation) -> Panels {
-        let mut random = generator(self.recipe.seed, Purpose::Weights, &[matrix]);
-        random_weights(shape, activation, self.recipe.init.scale, &mut random)
     }
 }
