@@ -13,7 +13,7 @@ use wasm_bindgen::prelude::*;
 use crate::data::{self, read_idx};
 use crate::inspect::Tiles;
 use crate::kernels::Matrix;
-use crate::recipe::{DataShape, Plan, Recipe, Stage};
+use crate::recipe::{self, DataShape, Plan, Recipe, RecipeFields, Stage};
 
 type Answer<T> = Result<Ts<T>, JsError>;
 
@@ -74,6 +74,12 @@ fn plan(recipe: &str) -> Result<Plan, JsError> {
 #[wasm_bindgen]
 pub fn outline(recipe: &str) -> Answer<Outline> {
     answer(Outline::from(&plan(recipe)?))
+}
+
+/// Every field of a recipe, in the order of a form.
+#[wasm_bindgen(js_name = recipeFields)]
+pub fn recipe_fields() -> Answer<RecipeFields> {
+    answer(recipe::recipe_fields())
 }
 
 #[derive(Serialize, Tsify)]

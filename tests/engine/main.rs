@@ -11,6 +11,7 @@ mod data;
 mod determinism;
 mod extremes;
 mod files;
+mod form;
 mod gradients;
 mod kernels;
 mod naive;
