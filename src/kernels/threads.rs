@@ -7,6 +7,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::marker::PhantomData;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::atomic::Ordering::{Relaxed, SeqCst};
 use std::sync::atomic::{AtomicBool, AtomicPtr, AtomicU64, AtomicUsize};
 use std::sync::{Condvar, Mutex};
@@ -87,6 +88,9 @@ static TASK: AtomicPtr<Task> = AtomicPtr::new(std::ptr::null_mut());
 static UNFINISHED: AtomicUsize = AtomicUsize::new(0);
 /// A bit for each seat that has done a part.
 static HAVE_WORKED: AtomicUsize = AtomicUsize::new(0);
+/// A part of the job under way has panicked.
+static HAS_PANICKED: AtomicBool = AtomicBool::new(false);
+/// A helper has trapped. Only wasm sets this, where a panic frees nothing that other helpers still use.
 static HAS_CRASHED: AtomicBool = AtomicBool::new(false);
 
 thread_local! {
@@ -124,6 +128,7 @@ pub fn help(seat: usize) -> ! {
 }
 
 /// Says that a helper has died in the middle of a part, so that the caller fails and does not wait for ever.
+#[cfg(all(target_arch = "wasm32", panic = "abort"))]
 pub fn abandon() {
     HAS_CRASHED.store(true, SeqCst);
     SEATS[0].bell.ring();
@@ -142,7 +147,11 @@ fn take_parts(seat: usize) {
     for other in (seat..seats).chain(0..seat.min(seats)) {
         while let Some(part) = SEATS[other].take(other == seat) {
             // SAFETY: `share` keeps the task alive until every part that was taken has been counted.
-            unsafe { (*TASK.load(SeqCst))(part) };
+            let task = unsafe { *TASK.load(SeqCst) };
+            // A part that panics is counted too: the caller must neither wait for it nor unwind while others work.
+            if catch_unwind(AssertUnwindSafe(|| task(part))).is_err() {
+                HAS_PANICKED.store(true, SeqCst);
+            }
             done += 1;
         }
     }
@@ -163,7 +172,6 @@ fn share(parts: usize, work: f32, task: Task) {
     if threads < 2 || TASK.compare_exchange(std::ptr::null_mut(), pointer, SeqCst, Relaxed).is_err() {
         return (0..parts).for_each(task);
     }
-    let _guard = AbortOnPanic;
     UNFINISHED.store(parts, SeqCst);
     for (index, seat) in SEATS[..threads].iter().enumerate() {
         let [first, end] = [index, index + 1].map(|index| (parts * index).div_ceil(threads) as u64);
@@ -174,18 +182,9 @@ fn share(parts: usize, work: f32, task: Task) {
     take_parts(0);
     SEATS[0].bell.wait_until(|| UNFINISHED.load(SeqCst) == 0 || HAS_CRASHED.load(SeqCst));
     assert!(!HAS_CRASHED.load(SeqCst), "a helper thread crashed");
+    let has_panicked = HAS_PANICKED.swap(false, SeqCst);
     TASK.store(std::ptr::null_mut(), SeqCst);
-}
-
-/// Unwinding out of a job would free what the helpers are still using.
-struct AbortOnPanic;
-
-impl Drop for AbortOnPanic {
-    fn drop(&mut self) {
-        if std::thread::panicking() {
-            std::process::abort();
-        }
-    }
+    assert!(!has_panicked, "a part of a shared job panicked");
 }
 
 /// A slice of which each part of a job writes its own chunks.
