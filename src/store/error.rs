@@ -11,8 +11,8 @@ pub(super) const FORMAT: u32 = 1;
 pub enum FileError {
     #[error("this is not a whole safetensors file: it is of another kind, or cut short ({0})")]
     NotSafetensors(#[from] SafeTensorError),
-    #[error("this safetensors file was not saved by Autoencoder Lab: its metadata has no {0}")]
-    Foreign(&'static str),
+    #[error("this safetensors file was not saved by Autoencoder Lab: {0}")]
+    Foreign(String),
     #[error("the file has format {0}, and this release reads format {FORMAT}: open it with a newer release")]
     Newer(String),
     #[error("the file's recipe is invalid: {0}")]

@@ -64,12 +64,17 @@ impl<'a> ModelFile<'a> {
         let file = Self { tensors: SafeTensors::deserialize(bytes)?, metadata };
         match file.field("format")? {
             format if format == FORMAT.to_string() => Ok(file),
-            format => Err(FileError::Newer(format.into())),
+            format if format.parse::<u32>().is_ok_and(|version| version > FORMAT) => {
+                Err(FileError::Newer(format.into()))
+            }
+            // Other programs use this key too: PyTorch's files have "pt".
+            format => Err(FileError::Foreign(format!("its format is \"{format}\""))),
         }
     }
 
-    pub(super) fn field(&self, name: &'static str) -> Result<&str, FileError> {
-        self.metadata.get(name).map(String::as_str).ok_or(FileError::Foreign(name))
+    pub(super) fn field(&self, name: &str) -> Result<&str, FileError> {
+        let missing = || FileError::Foreign(format!("its metadata has no {name}"));
+        self.metadata.get(name).map(String::as_str).ok_or_else(missing)
     }
 
     pub fn recipe(&self) -> Result<Recipe, FileError> {

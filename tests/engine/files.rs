@@ -166,6 +166,10 @@ fn a_damaged_file_is_refused_with_the_reason() {
         (refusal(|header, _| header["head.bias"]["dtype"] = json!("I32")), "head.bias is of type I32"),
         (renamed, "head.bias is missing"),
         (refusal(|header, _| header["__metadata__"]["format"] = json!("2")), "newer release"),
+        (
+            refusal(|header, _| header["__metadata__"] = json!({ "format": "pt" })),
+            "not saved by Autoencoder Lab: its format is \"pt\"",
+        ),
         (refusal(|header, _| header["__metadata__"] = json!({})), "not saved by Autoencoder Lab"),
         (refusal(|header, _| header["__metadata__"]["recipe"] = json!(huge)), "layers[0].units"),
     ] {
