@@ -5,7 +5,8 @@ use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use sdae::data::random::{Purpose, generator};
 use sdae::data::{Dataset, Images};
-use sdae::inspect::read;
+use sdae::inspect::{self, Refusal, Scaling, read};
+use sdae::kernels::Matrix;
 use sdae::pen::{Corrections, Drawing, DrawingError, Generated, PEN_WIDTH, PenData, SIDE, Stroke};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::store::Precision;
@@ -146,4 +147,37 @@ fn a_file_may_hold_the_classifier_or_the_stack_alone() {
     assert_eq!((classifier.model.stack.len(), &classifier.model.network), (0, &whole.model.network));
     assert_eq!((&stack.model.stack, stack.model.network.len()), (&whole.model.stack, 0));
     assert!(classifier.stack_alone().is_none() && stack.classifier_alone().is_none());
+}
+
+#[test]
+fn a_picture_that_cannot_be_made_is_refused() {
+    let mut run = small_run();
+    while run.advance() {}
+    let (whole, digit) = (run.trained(), [9; SIDE * SIDE]);
+    let reader = reopened(&whole.classifier_alone().unwrap());
+    let refusal = |trained, erased, level| inspect::restore(trained, &digit, erased, level).err();
+    assert_eq!(refusal(&whole, &digit, 0.5), None);
+    assert_eq!(refusal(&reader, &digit, 0.5), Some(Refusal::NoStack));
+    assert_eq!(refusal(&whole, &[], 0.5), Some(Refusal::Size { name: "erased", bytes: 0 }));
+    assert_eq!(refusal(&whole, &digit, 2.0), Some(Refusal::Level(2.0)));
+
+    let spiral = (0..50_000).map(f64::from).map(|t| [t * t.cos(), t * t.sin()]).collect();
+    assert!(read(&reader, Drawing::new(vec![spiral]).unwrap().image().unwrap().view()).is_some());
+}
+
+#[test]
+fn a_picture_of_nothing_is_empty() {
+    let mut run = small_run();
+    while run.advance() {}
+    let (model, [none, _]) = (run.model(), run.samples(0, None));
+    let counts = [
+        inspect::restorations(model, 2, none.view(), none.view()).restored.count,
+        inspect::filters(&model.layers(), 0, Scaling::MinMax).tiles.count,
+        inspect::mistakes(&run, 0).unwrap().tiles.count,
+        inspect::code_map(&run, 0).codes.len(),
+        inspect::decoded(model, Matrix::zeros((0, 5))).count,
+        inspect::field(model, none.view()).nrows(),
+        inspect::surface(&run.trained(), none.view()).unwrap().nrows(),
+    ];
+    assert_eq!(counts, [0; 7]);
 }

@@ -3,11 +3,13 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use super::Tiles;
+use super::refusal::{Refusal, picture, stack};
+use super::tiles::{Tiles, row};
 use crate::data::{Corruption, Noise};
 use crate::kernels::Rows;
 use crate::model::Model;
-use crate::train::Damage;
+use crate::recipe::Task;
+use crate::train::{Damage, Trained};
 
 #[derive(Clone, Debug, Serialize, Tsify)]
 pub struct Restorations {
@@ -30,12 +32,23 @@ pub fn restorations(model: &Model, depth: usize, clean: Rows, corrupted: Rows) -
     }
 }
 
-/// One example through the whole stack, after losing its `erased` pixels and a `level` of the others.
+/// One digit through the whole stack, after losing its `erased` pixels and a `level` of the others.
 /// The mask is the same at every call, and a higher level only adds to it.
-pub fn restore(model: &Model, clean: Rows, erased: &[u8], level: f32) -> Restorations {
-    let mut damaged = clean.to_owned();
+pub fn restore(trained: &Trained, clean: &[u8], erased: &[u8], level: f32) -> Result<Restorations, Refusal> {
+    let (recipe, model) = (&trained.plan.recipe, &trained.model);
+    if stack(model)?[0].encoder.inputs() != picture("clean", clean)?.len() {
+        return Err(Refusal::NotOfDigits);
+    }
+    if recipe.pretrain.is_none() && recipe.task() == Task::Classify {
+        return Err(Refusal::NoStack);
+    }
+    if !(0.0..=1.0).contains(&level) {
+        return Err(Refusal::Level(level));
+    }
+    let (clean, erased) = (row(clean, recipe.data.divisor), picture("erased", erased)?);
+    let mut damaged = clean.clone();
     damaged.iter_mut().zip(erased).filter(|&(_, &mark)| mark != 0).for_each(|(ink, _)| *ink = 0.0);
     Damage { corruption: Corruption { kind: Noise::Mask, level, rescale: false }, blank: None }
         .apply(0, &mut damaged);
-    restorations(model, model.stack.len(), clean.reborrow(), damaged.view())
+    Ok(restorations(model, model.stack.len(), clean.view(), damaged.view()))
 }

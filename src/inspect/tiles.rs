@@ -3,7 +3,7 @@
 use serde::Serialize;
 use tsify::Tsify;
 
-use crate::kernels::Rows;
+use crate::kernels::{Matrix, Rows};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Tsify)]
 pub struct Tiles {
@@ -21,4 +21,9 @@ impl Tiles {
         let pixels = rows.iter().map(|value| (255.0 * value + 0.5) as u8).collect();
         Self { count: rows.nrows(), side: rows.ncols().isqrt(), pixels }
     }
+}
+
+/// One picture as a row of inputs.
+pub fn row(bytes: &[u8], divisor: f32) -> Matrix {
+    Matrix::from_shape_fn((1, bytes.len()), |(_, pixel)| f32::from(bytes[pixel]) / divisor)
 }

@@ -1,6 +1,6 @@
 //! Refuses a recipe that is over a limit or senseless, by the name of the field at fault.
 
-use super::error::{At, Checked};
+use super::error::{At, Checked, RecipeError};
 use super::fields::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Task, Training};
 use super::shape::DataShape;
 use super::stage::Stage;
@@ -148,7 +148,7 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
 pub(super) fn same_data(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
     let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
         (DataSet::Mnist, None, Some(_)) => {
-            return At("data").require(false, "set", "is MNIST, and other data was given");
+            return Err(RecipeError::missing_data("data.set", "is MNIST, and other data was given"));
         }
         (DataSet::Own, Some(wanted), None) => {
             format!("this needs data that is not loaded: {}", wanted.described())
@@ -160,7 +160,7 @@ pub(super) fn same_data(recipe: &Recipe, given: Option<Fingerprint>) -> Checked 
         ),
         _ => return Ok(()),
     };
-    At("data").require(false, "fingerprint", problem)
+    Err(RecipeError::missing_data("data.fingerprint", problem))
 }
 
 fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {

@@ -9,6 +9,18 @@ pub struct RecipeError {
     /// A path such as `layers[0].units`.
     pub field: String,
     pub problem: String,
+    /// The recipe may be sound, but the data that it names is not what was given.
+    pub is_data_missing: bool,
+}
+
+impl RecipeError {
+    pub(crate) fn new(field: impl Display, problem: impl Display) -> Self {
+        Self { field: field.to_string(), problem: problem.to_string(), is_data_missing: false }
+    }
+
+    pub(super) fn missing_data(field: &str, problem: impl Display) -> Self {
+        Self { is_data_missing: true, ..Self::new(field, problem) }
+    }
 }
 
 pub(crate) type Checked = Result<(), RecipeError>;
@@ -20,7 +32,7 @@ pub(crate) struct At<'a>(pub &'a str);
 impl At<'_> {
     pub fn require(self, holds: bool, field: &str, problem: impl Display) -> Checked {
         let field = || if self.0.is_empty() { field.into() } else { format!("{}.{field}", self.0) };
-        if holds { Ok(()) } else { Err(RecipeError { field: field(), problem: problem.to_string() }) }
+        if holds { Ok(()) } else { Err(RecipeError::new(field(), problem)) }
     }
 
     pub fn forbid(self, happens: bool, field: &str, problem: impl Display) -> Checked {

@@ -66,7 +66,7 @@ fn refuse_lists(object: &Value, path: &str) -> Checked {
 fn explain(path: &str, error: &serde_json::Error) -> RecipeError {
     // JSON allows 1e400, though serde counts it as bad syntax.
     if !error.is_data() && !error.to_string().starts_with("number out of range") {
-        return RecipeError { field: "recipe".into(), problem: format!("is not valid JSON: {error}") };
+        return RecipeError::new("recipe", format_args!("is not valid JSON: {error}"));
     }
     // The field's name says where a value is wrong, even in JSON that was made by a form.
     let message =
@@ -74,5 +74,5 @@ fn explain(path: &str, error: &serde_json::Error) -> RecipeError {
     let problem = TYPE_NAMES.iter().fold(message, |text, (name, words)| {
         text.replace(&format!("expected {name}"), &format!("expected {words}"))
     });
-    RecipeError { field: if path == "." { "recipe" } else { path }.into(), problem }
+    RecipeError::new(if path == "." { "recipe" } else { path }, problem)
 }

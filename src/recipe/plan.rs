@@ -31,11 +31,9 @@ impl Plan {
         let shape = match data.set {
             DataSet::Mnist => images,
             DataSet::Own => {
-                let Fingerprint { side, classes, images, .. } =
-                    data.fingerprint.ok_or_else(|| RecipeError {
-                        field: "data.set".into(),
-                        problem: "is \"own\", and no data of your own was given".into(),
-                    })?;
+                let Fingerprint { side, classes, images, .. } = data.fingerprint.ok_or_else(|| {
+                    RecipeError::missing_data("data.set", "is \"own\", and no data of your own was given")
+                })?;
                 DataShape { examples: images, width: side * side, classes }
             }
             DataSet::Points => DataShape {

@@ -33,7 +33,7 @@ impl Run {
         let why = format_args!("needs 1 to {MAX_CORRECTIONS} drawings, not {}", corrections.len());
         at.require((1..=MAX_CORRECTIONS).contains(&corrections.len()), "corrections", why)?;
         let taught = corrections.iter().enumerate().map(|(index, (drawing, label))| {
-            let refuse = |problem| RecipeError { field: format!("corrections[{index}]"), problem };
+            let refuse = |problem: String| RecipeError::new(format_args!("corrections[{index}]"), problem);
             let class = (0..old.classes).position(|class| old.recipe.label(class) == *label);
             let class = class.ok_or_else(|| refuse(format!("this model has no answer {label}")))?;
             Correction::new(drawing, class as u8).ok_or_else(|| refuse("the drawing is blank".into()))

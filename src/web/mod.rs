@@ -1,5 +1,6 @@
 //! What JavaScript can call. This layer only converts values and keeps time.
 
+mod error;
 mod model;
 mod own;
 mod pen;
@@ -10,25 +11,26 @@ use serde::Serialize;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use self::error::EngineError;
 use crate::data::{self, read_idx};
 use crate::inspect::Tiles;
 use crate::kernels::Matrix;
 use crate::recipe::{self, DataShape, Plan, Recipe, RecipeFields, Stage};
 
-type Answer<T> = Result<Ts<T>, JsError>;
+type Answer<T> = Result<Ts<T>, EngineError>;
 
 fn answer<T: Tsify + Serialize>(value: T) -> Answer<T> {
     Ok(value.into_ts()?)
 }
 
-fn maybe<T: Tsify + Serialize>(value: Option<T>) -> Result<Option<Ts<T>>, JsError> {
+fn maybe<T: Tsify + Serialize>(value: Option<T>) -> Result<Option<Ts<T>>, EngineError> {
     value.map(answer).transpose()
 }
 
 /// A flat list of coordinates, as one point a row.
-fn points(coordinates: Vec<f32>, width: usize) -> Result<Matrix, JsError> {
+fn points(coordinates: Vec<f32>, width: usize) -> Result<Matrix, EngineError> {
     Matrix::from_shape_vec((coordinates.len() / width, width), coordinates)
-        .map_err(|_| JsError::new(&format!("each point needs {width} coordinates")))
+        .map_err(|_| EngineError::input(format!("each point needs {width} coordinates")))
 }
 
 #[wasm_bindgen(start)]
@@ -38,8 +40,8 @@ fn start() {
 
 /// A seed short enough to read out to a class.
 #[wasm_bindgen(js_name = newSeed)]
-pub fn new_seed() -> Result<u32, JsError> {
-    Ok(1 + getrandom::u32().map_err(|error| JsError::new(&error.to_string()))? % 99_999)
+pub fn new_seed() -> Result<u32, EngineError> {
+    Ok(1 + getrandom::u32().map_err(EngineError::input)? % 99_999)
 }
 
 #[derive(Serialize, Tsify)]
@@ -66,7 +68,7 @@ impl From<&Plan> for Outline {
     }
 }
 
-fn plan(recipe: &str) -> Result<Plan, JsError> {
+fn plan(recipe: &str) -> Result<Plan, EngineError> {
     Ok(Plan::new(Recipe::parse(recipe)?, DataShape::MNIST)?)
 }
 
@@ -100,22 +102,22 @@ impl Dataset {
     }
 
     /// Appends the contents of two IDX files of MNIST.
-    pub fn add(&mut self, images: &[u8], labels: &[u8]) -> Result<(), JsError> {
+    pub fn add(&mut self, images: &[u8], labels: &[u8]) -> Result<(), EngineError> {
         let (images, shape) = (read_idx(images, labels)?, DataShape::MNIST);
         if images.side.pow(2) != shape.width
             || images.labels.iter().any(|&label| usize::from(label) >= shape.classes)
         {
-            return Err(JsError::new("these are not 28 × 28 digits"));
+            return Err(EngineError::data("these are not 28 × 28 digits"));
         }
         if self.0.owner().is_some() || (!self.0.is_empty() && self.0.width() != shape.width) {
-            return Err(JsError::new("MNIST cannot be added to your own data"));
+            return Err(EngineError::input("MNIST cannot be added to your own data"));
         }
         self.0.push(images);
         Ok(())
     }
 
     pub fn example(&self, index: usize) -> Answer<Example> {
-        let missing = || JsError::new(&format!("there is no image {index} among {}", self.0.len()));
+        let missing = || EngineError::input(format!("there is no image {index} among {}", self.0.len()));
         let label = self.0.labels().nth(index).ok_or_else(missing)?;
         let pixels = self.0.image(index).to_vec();
         answer(Example { tiles: Tiles { count: 1, side: pixels.len().isqrt(), pixels }, label })

@@ -7,8 +7,9 @@ use serde_json::Value;
 use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
+use super::error::EngineError;
 use super::{Answer, Dataset, answer};
-use crate::data::{self, Fingerprint, ImportError, ImportOptions, Imported, Ink};
+use crate::data::{self, Fingerprint, ImportOptions, Imported, Ink};
 use crate::inspect::Tiles;
 use crate::recipe::Recipe;
 
@@ -24,32 +25,23 @@ impl Importer {
     }
 
     /// Any file, in any order. One that is not data is left out, with a note.
-    pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), JsError> {
+    pub fn add(&mut self, name: &str, bytes: Vec<u8>) -> Result<(), EngineError> {
         Ok(self.0.add(name, bytes)?)
     }
 
-    /// If an option would settle the matter, the error has a `question`, of type `Question`. Where only the
+    /// If an option would settle the matter, the error is of the kind `question`. Where only the
     /// first release's reading has the `wanted` fingerprint, that is the one given.
     pub fn read(
         &self,
         options: Option<Ts<ImportOptions>>,
         wanted: Option<String>,
-    ) -> Result<OwnData, JsValue> {
+    ) -> Result<OwnData, EngineError> {
         let options = checked(options)?;
         let found = match wanted.and_then(|wanted| Fingerprint::try_from(wanted).ok()) {
             Some(wanted) => self.0.read_for(&options, wanted),
             None => self.0.read(&options),
         };
-        match found {
-            Ok(found) => Ok(found.into()),
-            Err(error) => {
-                let thrown = JsError::new(&error.to_string()).into();
-                if let ImportError::Ambiguous(question) = error {
-                    js_sys::Reflect::set(&thrown, &"question".into(), &answer(question)?.js_value())?;
-                }
-                Err(thrown)
-            }
-        }
+        Ok(found?.into())
     }
 
     /// For finding a checkpoint that the first release made. Nothing if it could not read the files.
@@ -57,18 +49,18 @@ impl Importer {
     pub fn read_as_first_release(
         &self,
         options: Option<Ts<ImportOptions>>,
-    ) -> Result<Option<OwnData>, JsError> {
+    ) -> Result<Option<OwnData>, EngineError> {
         Ok(self.0.read_as_first_release(&checked(options)?).map(OwnData::from))
     }
 }
 
 /// Goes through the object's own keys: serde would ask it for the known ones only.
-fn checked(options: Option<Ts<ImportOptions>>) -> Result<ImportOptions, JsError> {
+fn checked(options: Option<Ts<ImportOptions>>) -> Result<ImportOptions, EngineError> {
     let Some(options) = options.map(|options| options.js_value()) else {
         return Ok(ImportOptions::default());
     };
     if !options.is_object() || options.is_array() {
-        return Err(JsError::new("the options for reading files must be an object"));
+        return Err(EngineError::input("the options for reading files must be an object"));
     }
     let entry = |pair: JsValue| {
         let pair = js_sys::Array::from(&pair);
@@ -79,7 +71,7 @@ fn checked(options: Option<Ts<ImportOptions>>) -> Result<ImportOptions, JsError>
         Some((pair.get(0).as_string()?, plain.unwrap_or_default()))
     };
     let entries = js_sys::Object::entries(options.unchecked_ref()).iter().filter_map(entry).collect();
-    Ok(ImportOptions::from_entries(entries)?)
+    ImportOptions::from_entries(entries).map_err(EngineError::input)
 }
 
 #[derive(Serialize, Tsify)]
@@ -142,12 +134,12 @@ impl OwnData {
     }
 
     /// The recipe, pointed at this data. One for MNIST is cut down to fit; one with `"set": "own"` is not.
-    pub fn fit(&self, recipe: &str) -> Result<String, JsError> {
+    pub fn fit(&self, recipe: &str) -> Result<String, EngineError> {
         Ok(Recipe::parse(recipe)?.fit(&self.data)?.0.to_json())
     }
 
     /// What `fit` changes in the recipe, a sentence each, to show to the user.
-    pub fn changes(&self, recipe: &str) -> Result<Vec<String>, JsError> {
+    pub fn changes(&self, recipe: &str) -> Result<Vec<String>, EngineError> {
         Ok(Recipe::parse(recipe)?.fit(&self.data)?.1)
     }
 
@@ -162,11 +154,12 @@ impl OwnData {
         classes: Vec<String>,
         bytes: &[u8],
         ink: Option<String>,
-    ) -> Result<OwnData, JsError> {
-        let fingerprint = Fingerprint::try_from(fingerprint).map_err(JsError::new)?;
-        let data = data::OwnData::from_bytes(fingerprint, classes, bytes)
-            .ok_or_else(|| JsError::new("The stored copy of your data is damaged. Load its files again."))?;
-        let ink = ink.map(Ink::try_from).transpose().map_err(JsError::new)?;
+    ) -> Result<OwnData, EngineError> {
+        let fingerprint = Fingerprint::try_from(fingerprint).map_err(EngineError::data)?;
+        let data = data::OwnData::from_bytes(fingerprint, classes, bytes).ok_or_else(|| {
+            EngineError::data("The stored copy of your data is damaged. Load its files again.")
+        })?;
+        let ink = ink.map(Ink::try_from).transpose().map_err(EngineError::data)?;
         let first = data::Images { side: fingerprint.side, pixels: Vec::new(), labels: Vec::new() };
         Ok(Self { data: Arc::new(data::OwnData { ink, ..data }), first, notes: Vec::new() })
     }

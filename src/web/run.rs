@@ -6,13 +6,15 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::*;
 
-use super::model::{Model, stack, up_to};
+use super::error::EngineError;
+use super::model::Model;
 use super::pen::{Correction, checked};
 use super::threads::govern;
 use super::{Answer, Dataset, answer, maybe, plan};
 use crate::data::Corruption;
-use crate::inspect::{self, Activity, Agreement, CodeMap, Mistakes, Restorations, Trace};
+use crate::inspect::{self, Activity, Agreement, CodeMap, Mistakes, Restorations, Trace, stack, up_to};
 use crate::kernels::threads;
+use crate::recipe::{DataShape, Plan};
 use crate::store::{self, ModelFile};
 use crate::train::{self, History, Order, Outcome, Part, Progress};
 
@@ -51,17 +53,19 @@ impl FileParts {
 
 /// The recipe of a checkpoint, as JSON.
 #[wasm_bindgen(js_name = checkpointRecipe)]
-pub fn checkpoint_recipe(file: &[u8]) -> Result<String, JsError> {
+pub fn checkpoint_recipe(file: &[u8]) -> Result<String, EngineError> {
     let file = ModelFile::parse(file)?;
     if !file.is_checkpoint() {
-        return Err(JsError::new("this is a model file, not a checkpoint: it holds no run to go on with"));
+        return Err(EngineError::file(
+            "this is a model file, not a checkpoint: it holds no run to go on with",
+        ));
     }
     Ok(file.recipe()?.to_json())
 }
 
 /// Checks the whole model in a model file or a checkpoint, and gives its recipe as JSON.
 #[wasm_bindgen(js_name = modelRecipe)]
-pub fn model_recipe(file: &[u8]) -> Result<String, JsError> {
+pub fn model_recipe(file: &[u8]) -> Result<String, EngineError> {
     Ok(train::Trained::load(file)?.plan.recipe.to_json())
 }
 
@@ -90,13 +94,13 @@ impl From<train::Run> for Run {
 #[wasm_bindgen]
 impl Run {
     #[wasm_bindgen(constructor)]
-    pub fn new(recipe: &str, images: &Dataset) -> Result<Run, JsError> {
+    pub fn new(recipe: &str, images: &Dataset) -> Result<Run, EngineError> {
         Ok(train::Run::new(plan(recipe)?, &images.0)?.into())
     }
 
     /// A run that takes its pre-training from `source`.
     #[wasm_bindgen(js_name = fromModel)]
-    pub fn from_model(recipe: &str, images: &Dataset, source: &Model) -> Result<Run, JsError> {
+    pub fn from_model(recipe: &str, images: &Dataset, source: &Model) -> Result<Run, EngineError> {
         Ok(train::Run::from_model(plan(recipe)?, &images.0, &source.0)?.into())
     }
 
@@ -105,19 +109,22 @@ impl Run {
         source: &Model,
         images: &Dataset,
         corrections: Vec<Ts<Correction>>,
-    ) -> Result<Run, JsError> {
-        Ok(train::Run::correcting(&source.0, &images.0, &checked(corrections)?)?.into())
+    ) -> Result<Run, EngineError> {
+        let run = train::Run::correcting(&source.0, &images.0, &checked(corrections)?);
+        Ok(run.map_err(|error| EngineError::unless_data_is_missing(error, EngineError::input))?.into())
     }
 
     /// Goes on from a checkpoint. Given a plain model file, it only measures that model.
-    pub fn resume(file: &[u8], images: &Dataset) -> Result<Run, JsError> {
+    pub fn resume(file: &[u8], images: &Dataset) -> Result<Run, EngineError> {
         let file = ModelFile::parse(file)?;
-        Ok(train::Run::open(plan(&file.recipe()?.to_json())?, &images.0, &file)?.into())
+        let plan = Plan::new(file.recipe()?, DataShape::MNIST)
+            .map_err(|error| EngineError::unless_data_is_missing(error, EngineError::file))?;
+        Ok(train::Run::open(plan, &images.0, &file)?.into())
     }
 
     /// A model file that also holds the rest of the run.
-    pub fn checkpoint(&self) -> Result<Vec<u8>, JsError> {
-        let diverged = || JsError::new("the weights have blown up, so there is nothing to go on from");
+    pub fn checkpoint(&self) -> Result<Vec<u8>, EngineError> {
+        let diverged = || EngineError::input("the weights have blown up, so there is nothing to go on from");
         Ok(self.run.checkpoint().ok_or_else(diverged)?.whole())
     }
 
@@ -171,7 +178,7 @@ impl Run {
     }
 
     /// For `compare`. Nothing until that stage has been measured on that part.
-    pub fn outcome(&self, stage: usize, part: Ts<Part>) -> Result<Option<Ts<Outcome>>, JsError> {
+    pub fn outcome(&self, stage: usize, part: Ts<Part>) -> Result<Option<Ts<Outcome>>, EngineError> {
         maybe(self.run.outcome(stage, part.to_rust()?))
     }
 
@@ -199,7 +206,7 @@ impl Run {
         ))
     }
 
-    pub fn mistakes(&self, count: usize) -> Result<Option<Ts<Mistakes>>, JsError> {
+    pub fn mistakes(&self, count: usize) -> Result<Option<Ts<Mistakes>>, EngineError> {
         maybe(inspect::mistakes(&self.run, count))
     }
 
@@ -209,7 +216,7 @@ impl Run {
         answer(inspect::code_map(&self.run, count))
     }
 
-    pub fn trace(&mut self) -> Result<Option<Ts<Trace>>, JsError> {
+    pub fn trace(&mut self) -> Result<Option<Ts<Trace>>, EngineError> {
         maybe(inspect::trace(&mut self.run))
     }
 
@@ -221,7 +228,7 @@ impl Run {
 
     /// The field of a perfect denoiser of the training points under Gaussian noise.
     #[wasm_bindgen(js_name = idealField)]
-    pub fn ideal_field(&self, sigma: f32, at: Vec<f32>) -> Result<Vec<f32>, JsError> {
+    pub fn ideal_field(&self, sigma: f32, at: Vec<f32>) -> Result<Vec<f32>, EngineError> {
         let data = self.run.training_examples().first(usize::MAX);
         Ok(inspect::ideal_field(data.view(), sigma, super::points(at, data.ncols())?.view())
             .into_iter()

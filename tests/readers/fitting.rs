@@ -76,6 +76,24 @@ fn other_data_and_missing_data_are_explained() {
 }
 
 #[test]
+fn missing_data_is_told_from_a_bad_recipe() {
+    let (data, other) = (own(&rows(50, 5, 2, 1)), own(&rows(50, 5, 2, 2)));
+    let fitted = Recipe::parse(r#"{"head":{}}"#).unwrap().fit(&data).unwrap().0.to_json();
+    for (json, images, is_data_missing) in [
+        (fitted.as_str(), Dataset::default(), true),
+        (fitted.as_str(), other.dataset(), true),
+        (r#"{"data":{"set":"own"},"head":{}}"#, Dataset::default(), true),
+        (r#"{"head":{}}"#, data.dataset(), true),
+        (r#"{"data":{"set":"own","fingerprint":"7"},"head":{}}"#, data.dataset(), false),
+        (r#"{"data":{"set":"mine"},"head":{}}"#, data.dataset(), false),
+    ] {
+        let run =
+            Recipe::parse(json).and_then(|recipe| Run::new(Plan::new(recipe, DataShape::MNIST)?, &images));
+        assert_eq!(run.err().unwrap().is_data_missing, is_data_missing, "{json}");
+    }
+}
+
+#[test]
 fn a_model_learns_from_sorted_rows_and_its_file_keeps_the_class_names() {
     let text = csv(&sorted(rows(300, 28, 3, 1)), |_, label, pixels| {
         format!("{},{pixels}", ["ant", "bee", "cat"][label as usize])
