@@ -1,7 +1,7 @@
 //! Stacked denoising autoencoders, trained on the CPU and built for WebAssembly.
 //!
 //! A [`recipe::Recipe`] says what to train, and a [`train::Run`] carries it out in slices of a few
-//! milliseconds. The mathematics is in [`model`]. This learns XOR:
+//! milliseconds. The mathematics is in [`model`], and `docs/core.md` shows how the parts fit. This learns XOR:
 //!
 //! ```
 //! use sdae::data::Dataset;

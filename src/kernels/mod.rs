@@ -1,4 +1,4 @@
-//! Matrix products, vector maths and threads: the crate's only SIMD and only `unsafe`.
+//! Matrix products, vector maths, reusable buffers and threads: the crate's only `unsafe`.
 //!
 //! Weights live in [`Panels`], the layout that the products read, so nothing large is repacked in a
 //! step. Each output element is summed in one fixed order.
