@@ -4,7 +4,9 @@
 
 use std::sync::LazyLock;
 
-use sdae::train::{DataShape, FileError, ModelFile, Plan, Precision, Recipe, Run, Trained};
+use sdae::recipe::{DataShape, Plan, Recipe};
+use sdae::store::{FileError, ModelFile, Precision};
+use sdae::train::{Run, Trained};
 
 mod small_data;
 use small_data::DATA;

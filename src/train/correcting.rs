@@ -1,10 +1,12 @@
 //! Fine-tunes a classifier on drawings that it misread, among enough of its old data that it forgets nothing.
 
-use super::check::{At, RecipeError};
-use super::{Data, DataShape, Measure, OptimizerKind, Plan, Recipe, Run, Schedule, Stage, Trained, Training};
+use super::{Run, Trained};
 use crate::data::Dataset;
 use crate::model::Activation;
 use crate::pen::{Correction, Corrections, Drawing, PenData};
+use crate::recipe::{
+    At, Data, DataShape, Measure, OptimizerKind, Plan, Recipe, RecipeError, Schedule, Stage, Training,
+};
 
 const MAX_CORRECTIONS: usize = 200;
 const MAX_IMAGES: usize = 10_000;
@@ -31,7 +33,7 @@ impl Run {
         let why = format_args!("needs 1 to {MAX_CORRECTIONS} drawings, not {}", corrections.len());
         at.require((1..=MAX_CORRECTIONS).contains(&corrections.len()), "corrections", why)?;
         let taught = corrections.iter().enumerate().map(|(index, (drawing, label))| {
-            let refuse = |problem| RecipeError { field: format!("corrections[{index}]"), problem };
+            let refuse = |problem: String| RecipeError::new(format_args!("corrections[{index}]"), problem);
             let class = (0..old.classes).position(|class| old.recipe.label(class) == *label);
             let class = class.ok_or_else(|| refuse(format!("this model has no answer {label}")))?;
             Correction::new(drawing, class as u8).ok_or_else(|| refuse("the drawing is blank".into()))

@@ -4,7 +4,9 @@ use std::collections::BTreeMap;
 
 use safetensors::SafeTensors;
 use sdae::inspect;
-use sdae::train::{Precision, Recipe, Trained};
+use sdae::recipe::Recipe;
+use sdae::store::Precision;
+use sdae::train::Trained;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -117,7 +119,7 @@ fn the_metadata_has_the_format_and_the_recipe_with_its_defaults() {
 fn half_precision_keeps_three_digits() {
     let trained = Trained::load(FORMAT_1).unwrap();
     let narrow = Trained::load(&trained.save(Precision::Float16)).unwrap();
-    for (narrow, full) in narrow.model.parameters().zip(trained.model.parameters()) {
+    for ((_, narrow), (_, full)) in narrow.model.parameters().iter().zip(&trained.model.parameters()) {
         assert_close(&table(narrow), &table(full), largest(&table(full)) / 2048.0, "a float16 parameter");
     }
 }
@@ -164,6 +166,10 @@ fn a_damaged_file_is_refused_with_the_reason() {
         (refusal(|header, _| header["head.bias"]["dtype"] = json!("I32")), "head.bias is of type I32"),
         (renamed, "head.bias is missing"),
         (refusal(|header, _| header["__metadata__"]["format"] = json!("2")), "newer release"),
+        (
+            refusal(|header, _| header["__metadata__"] = json!({ "format": "pt" })),
+            "not saved by Autoencoder Lab: its format is \"pt\"",
+        ),
         (refusal(|header, _| header["__metadata__"] = json!({})), "not saved by Autoencoder Lab"),
         (refusal(|header, _| header["__metadata__"]["recipe"] = json!(huge)), "layers[0].units"),
     ] {

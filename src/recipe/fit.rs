@@ -1,32 +1,14 @@
 //! Points a recipe at a user's data.
 
-use super::check::{At, Checked, MAX_EPOCHS, most_components};
-use super::{Data, DataSet, DataShape, OptimizerKind, Recipe, RecipeError, Training};
-use crate::data::{Examples, Fingerprint, OwnData, Split};
-use crate::model::Task;
+use super::check::{MAX_EPOCHS, most_components, same_data};
+use super::error::RecipeError;
+use super::fields::{Data, DataSet, Recipe, Task, Training};
+use super::shape::DataShape;
+use crate::data::{Examples, OwnData, Split};
 
 const MOST_TIMES_THE_EPOCHS: usize = 10;
 /// Images are centred if ‖μ‖² is this many times their variance. MNIST has 0.7, and Fashion-MNIST 1.4.
 const DENSE: f32 = 2.0;
-
-/// Refuses to run a recipe on other data than it names. `None` stands for MNIST, or for no data.
-pub(super) fn check_match(recipe: &Recipe, given: Option<Fingerprint>) -> Checked {
-    let problem = match (recipe.data.set, recipe.data.fingerprint, given) {
-        (DataSet::Mnist, None, Some(_)) => {
-            return At("data").require(false, "set", "is MNIST, and other data was given");
-        }
-        (DataSet::Own, Some(wanted), None) => {
-            format!("this needs data that is not loaded: {}", wanted.described())
-        }
-        (_, Some(wanted), Some(given)) if wanted != given => format!(
-            "this was made on other data ({}) than that given ({}): give the same rows, read with the same options",
-            wanted.described(),
-            given.described(),
-        ),
-        _ => return Ok(()),
-    };
-    At("data").require(false, "fingerprint", problem)
-}
 
 impl Recipe {
     /// A recipe for MNIST is cut down to what `own` allows, and each change is listed. One that already says
@@ -37,9 +19,9 @@ impl Recipe {
             DataSet::Points => {
                 return Ok((self, vec!["This recipe trains on its own points, not on your data.".into()]));
             }
-            DataSet::Own => check_match(&self, Some(own.fingerprint))?,
+            DataSet::Own => same_data(&self, Some(own.fingerprint))?,
             DataSet::Mnist => {
-                self.data.fingerprint.map_or(Ok(()), |_| check_match(&self, Some(own.fingerprint)))?;
+                self.data.fingerprint.map_or(Ok(()), |_| same_data(&self, Some(own.fingerprint)))?;
                 self.fit_classes(own.class_names.len(), &mut changes);
                 let meant_for = self.data.clone();
                 self.fit_counts(own, &mut changes);
@@ -122,7 +104,7 @@ impl Recipe {
     /// An epoch of fewer images has fewer updates, and a run that is too short learns nothing.
     fn fit_epochs(&mut self, meant_for: &Data, changes: &mut Vec<String>) {
         let now = self.data.clone();
-        for (name, stage) in self.stages_mut().filter(|(_, stage)| stage.optimizer != OptimizerKind::Pca) {
+        for (name, stage) in self.stages_mut().filter(|(_, stage)| !stage.is_pca()) {
             let examples =
                 |data: &Data| data.labels.filter(|_| name != "pretrain").or(data.train).unwrap_or(1);
             let times = (examples(meant_for) / examples(&now).max(1)).min(MOST_TIMES_THE_EPOCHS);
@@ -147,7 +129,7 @@ impl Recipe {
                 ));
             }
         }
-        let is_pca = self.pretrain.as_ref().is_some_and(|stage| stage.optimizer == OptimizerKind::Pca);
+        let is_pca = self.pretrain.as_ref().is_some_and(Training::is_pca);
         let Some(layer) = self.layers.first_mut().filter(|_| is_pca) else { return };
         let most = most_components(width);
         if layer.units > most {
