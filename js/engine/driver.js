@@ -171,7 +171,7 @@ export class Driver {
 
   /** @param {number} id @param {string} recipe @returns {{ recipe: string, changes: string[] }} */
   fit(id, recipe) {
-    return { recipe: this.#find(id).fit(recipe), changes: this.#find(id).changes(recipe) };
+    return this.#find(id).fit(recipe);
   }
 
   /** @param {number} id @param {Source} source @param {Watching & { data?: number }} options `data` stands in for MNIST */

@@ -13,6 +13,14 @@ use crate::data::{self, Fingerprint, ImportOptions, Imported, Ink};
 use crate::inspect::Tiles;
 use crate::recipe::Recipe;
 
+#[derive(Serialize, Tsify)]
+pub struct Fitted {
+    /// JSON.
+    recipe: String,
+    /// A sentence each, to show to the user.
+    changes: Vec<String>,
+}
+
 #[wasm_bindgen]
 #[derive(Default)]
 pub struct Importer(data::Importer);
@@ -134,13 +142,9 @@ impl OwnData {
     }
 
     /// The recipe, pointed at this data. One for MNIST is cut down to fit; one with `"set": "own"` is not.
-    pub fn fit(&self, recipe: &str) -> Result<String, EngineError> {
-        Ok(Recipe::parse(recipe)?.fit(&self.data)?.0.to_json())
-    }
-
-    /// What `fit` changes in the recipe, a sentence each, to show to the user.
-    pub fn changes(&self, recipe: &str) -> Result<Vec<String>, EngineError> {
-        Ok(Recipe::parse(recipe)?.fit(&self.data)?.1)
+    pub fn fit(&self, recipe: &str) -> Answer<Fitted> {
+        let (recipe, changes) = Recipe::parse(recipe)?.fit(&self.data)?;
+        answer(Fitted { recipe: recipe.to_json(), changes })
     }
 
     /// The images and labels, for `unpack`.

@@ -70,7 +70,7 @@ function random(below) {
 }
 
 function finish({ name, recipe }, own) {
-  const fitted = own ? own.fit(recipe) : recipe;
+  const fitted = own ? own.fit(recipe).recipe : recipe;
   const run = new engine.Run(fitted, own?.train() ?? digits);
   run.supplyTest(testDigits);
   while (run.advance(1000));
@@ -153,7 +153,7 @@ test('on 40 images, at both ends of every control, a conclusion says how little 
   for (const lesson of ON_IMAGES) {
     for (const changes of ends(designs[lesson])) {
       const { caveats } = await carryOut(lesson, { ...changes, size: 0.02 }, own);
-      assert.match(caveats, /^Always .* only \d test examples.* smaller version/, lesson);
+      assert.match(caveats, /^Always .* only \d+ test examples.* smaller version/, lesson);
     }
   }
 });
