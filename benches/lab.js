@@ -1,11 +1,11 @@
 // The built page as a contestant: the Lab trains a job, with its pictures on screen and its checkpoints on.
-import { serve } from '../node/serve.js';
+import { serve } from '../js/cli/serve.js';
 import { fromRoot } from '../scripts/shell.js';
 import { settle } from './cpu.js';
 import { recipeOf } from './jobs.js';
 
 /** @import { Browser, Page } from '@playwright/test' */
-/** @import { RunReport } from '../www/engine/worker.js' */
+/** @import { RunReport } from '../js/engine/driven-run.js' */
 
 /** Tall enough for every picture at once. */
 const VIEWPORT = { width: 1440, height: 2000 };
@@ -21,11 +21,12 @@ export const reaches = (page, state) =>
 /** Runs before the page's own scripts: sets its cores, and repeats its workers' reports as events. @param {number} cores */
 function listenIn(cores) {
   Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
-  globalThis.MessageChannel = class extends MessageChannel {
-    constructor() {
-      super();
-      this.port1.addEventListener('message', ({ data }) => {
-        const detail = data?.argumentList?.[0]?.value?.report?.[1];
+  globalThis.Worker = class extends Worker {
+    /** @param {ConstructorParameters<typeof Worker>} args */
+    constructor(...args) {
+      super(...args);
+      this.addEventListener('message', ({ data }) => {
+        const detail = data?.notice?.report;
         if (detail) dispatchEvent(new CustomEvent('run-report', { detail }));
       });
     }

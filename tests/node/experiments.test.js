@@ -2,9 +2,9 @@
 import assert from 'node:assert/strict';
 import { readdirSync } from 'node:fs';
 import { test } from 'node:test';
-import { engine, readDataset } from '../../node/engine.js';
-import { MNIST, subjectOf } from '../../www/engine/fingerprint.js';
-import { valueAt } from '../../www/engine/recipes.js';
+import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
+import { valueAt } from '../../js/engine/recipes.js';
+import { engine, readDataset } from '../../scripts/engine.js';
 import { conclusionOf } from '../../www/lessons/experiments/conclusion.js';
 import { specsOf } from '../../www/lessons/experiments/experiment.js';
 import rates from '../../www/results/rates.json' with { type: 'json' };
@@ -70,7 +70,7 @@ function random(below) {
 }
 
 function finish({ name, recipe }, own) {
-  const fitted = own ? own.fit(recipe) : recipe;
+  const fitted = own ? own.fit(recipe).recipe : recipe;
   const run = new engine.Run(fitted, own?.train() ?? digits);
   run.supplyTest(testDigits);
   while (run.advance(1000));
@@ -153,7 +153,7 @@ test('on 40 images, at both ends of every control, a conclusion says how little 
   for (const lesson of ON_IMAGES) {
     for (const changes of ends(designs[lesson])) {
       const { caveats } = await carryOut(lesson, { ...changes, size: 0.02 }, own);
-      assert.match(caveats, /^Always .* only \d test examples.* smaller version/, lesson);
+      assert.match(caveats, /^Always .* only \d+ test examples.* smaller version/, lesson);
     }
   }
 });

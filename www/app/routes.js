@@ -1,6 +1,7 @@
 // The course, in order, and how an address names a view.
+import { parseAddress } from '../widgets/address.js';
 
-/** @import { Lesson } from './lesson.js' */
+/** @import { Lesson } from '../lessons/state.js' */
 /** @typedef {{ id: string, title: string, load: () => Promise<{ default: Lesson }> }} Route */
 
 /** @type {Route[]} */
@@ -21,20 +22,12 @@ export const LESSONS = [
 /** @type {Route[]} */
 export const ROUTES = [
   ...LESSONS,
-  { id: 'lab', title: 'Lab', load: () => import('../lessons/lab.js') },
-  { id: 'data', title: 'Your data', load: () => import('../lessons/data.js') },
+  { id: 'lab', title: 'Lab', load: () => import('../views/lab.js') },
+  { id: 'data', title: 'Your data', load: () => import('../views/data.js') },
 ];
 
 /** The view that the address names, if there is one, and its settings. */
 export function readAddress(hash = location.hash) {
-  const [, id, query] = hash.match(/^#?\/?([^?]*?)\/?(?:\?(.*))?$/s) ?? [];
-  return { route: ROUTES.find((route) => route.id === (id || 'filters')), query: new URLSearchParams(query) };
-}
-
-/** @param {string} id @param {Record<string, string>} [query] */
-export function address(id, query = {}) {
-  const pairs = Object.entries(query).map(
-    ([name, value]) => `${name}=${encodeURIComponent(value.toWellFormed())}`,
-  );
-  return `#/${id}${pairs.length > 0 ? '?' : ''}${pairs.join('&')}`;
+  const { id, query } = parseAddress(hash);
+  return { route: ROUTES.find((route) => route.id === (id || 'filters')), query };
 }

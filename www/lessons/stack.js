@@ -1,5 +1,5 @@
 import { html } from 'lit/html.js';
-import { address } from '../app/routes.js';
+import { address } from '../widgets/address.js';
 import { errorCard, stagesCard } from '../widgets/curves.js';
 import { scoreText } from '../widgets/format.js';
 import { card, columns, note } from '../widgets/layout.js';
@@ -10,8 +10,8 @@ import design, { headStage } from './experiments/stack.js';
 import { preset } from './presets.js';
 import { allTests, upTo } from './wording.js';
 
-/** @import { Lesson } from '../app/lesson.js' */
-/** @import { Run } from '../engine/run.js' */
+/** @import { Lesson } from './state.js' */
+/** @import { Run } from '../runs/run.js' */
 
 /** The head's score on frozen features, once its stage is over. @param {Run} run */
 const frozenScore = ({ history, outline, progress }) =>

@@ -1,0 +1,188 @@
+// What a lesson is, and the state that each keeps while the visitor is elsewhere.
+
+import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
+import { changed } from '../runs/changes.js';
+import { Experiment } from '../runs/experiment.js';
+import { savedRunOf } from '../runs/keeper.js';
+import { keyOf } from '../runs/saved-runs.js';
+import { recall, remember } from '../runs/tab-notes.js';
+import { address } from '../widgets/address.js';
+import { specsOf } from './experiments/experiment.js';
+import { readSettings, writeSettings } from './settings.js';
+
+/** @import { Subject } from '../../js/engine/fingerprint.js' */
+/** @import { Remote } from '../runs/remote.js' */
+/** @import { Run } from '../runs/run.js' */
+/** @import { Design, Settings } from './experiments/experiment.js' */
+
+/** @template T @typedef {T | ((data: Subject, settings: Settings) => T)} Worded */
+/** @typedef {Design & Presentation} Lesson */
+/**
+ * @typedef {object} Presentation
+ * @property {Worded<string>} question
+ * @property {Worded<unknown[]>} text paragraphs
+ * @property {string[]} [formula]
+ * @property {(state: LessonState) => void} [react] called before each drawing, which itself changes nothing
+ * @property {(state: LessonState) => unknown} figure
+ * @property {(state: LessonState) => unknown} [details]
+ * @property {(state: LessonState) => unknown} [knobs] shown under the controls
+ * @property {(settings: Settings) => string} [pinnedData] a fingerprint in its own settings, which overrides `data`
+ * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
+ * @property {boolean} [choosesData] it is the view that does
+ * @property {Settings} [display] the first values of choices that change only how results are shown
+ * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
+ * @property {boolean} [keepsRunning] when the visitor leaves
+ * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
+ * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
+ * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
+ */
+
+/** Every lesson that has been opened. @type {Map<string, LessonState>} */
+export const visited = new Map();
+
+/** Stores every run that has moved since its last checkpoint, or whose last one failed. */
+export function saveRuns() {
+  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.flush();
+}
+
+export class LessonState {
+  /** Whether the controls ask for other runs than those on show. */
+  isStale = false;
+  /** The latest change gets an entry of its own in the browser's history, so that Back undoes it. */
+  isUndoable = false;
+
+  /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
+  constructor({ id, title }, lesson, query) {
+    this.id = id;
+    this.title = title;
+    this.lesson = lesson;
+    /** @type {Settings} */
+    this.display = { ...lesson.display };
+    /** What the controls say. */
+    this.settings = readSettings(lesson, query);
+    /** What the experiment was made with. Figures follow these, so that a stale one keeps its true labels. */
+    this.made = this.settings;
+    const { shown, made } = recall(`view ${id}`) ?? {};
+    // A reload comes back to stale runs too.
+    if (made && shown === address(id, this.query))
+      [this.made, this.isStale] = [readSettings(lesson, new URLSearchParams(made)), true];
+    this.experiment = this.#newExperiment({});
+  }
+
+  /** @param {{ isFresh?: boolean, file?: Blob }} start */
+  #newExperiment({ isFresh, file }) {
+    const { id: route, title: view, lesson, made } = this;
+    const keeping = { route, view, address: address(route, writeSettings(lesson, made)), isFresh };
+    return new Experiment(
+      this.specs(made).map((spec) => ({ ...spec, file })),
+      { ...lesson.loading, keeping },
+    );
+  }
+
+  get query() {
+    return writeSettings(this.lesson, this.settings);
+  }
+
+  /** The data that these settings ask for, and what the lesson runs on: MNIST, if it gives a reason. @param {Settings} settings */
+  choice(settings) {
+    const chosen = subjectOf(this.lesson.pinnedData?.(settings) || settings.data);
+    const refusal = chosen.fingerprint ? this.lesson.declines?.(chosen, settings) : undefined;
+    return { chosen, refusal, data: refusal ? MNIST : chosen };
+  }
+
+  /** What the runs on show are on. */
+  get data() {
+    return this.choice(this.made).data;
+  }
+
+  /** What the next runs will be on. */
+  get nextData() {
+    return this.choice(this.settings).data;
+  }
+
+  /** @param {string} fingerprint empty for MNIST */
+  useData(fingerprint) {
+    this.set({ ...this.lesson.unpin?.(this.settings), data: fingerprint });
+  }
+
+  specs(settings = this.settings) {
+    return specsOf(this.lesson, settings, this.choice(settings).data);
+  }
+
+  /** @returns {Run[]} */
+  get runs() {
+    return this.experiment.runs;
+  }
+
+  /** @param {Settings} settings */
+  #keys(settings) {
+    return this.specs(settings).map(({ recipe }) => keyOf(this.id, recipe));
+  }
+
+  /** The stored runs that some settings ask for. @param {Settings} settings */
+  savedRuns(settings) {
+    return this.#keys(settings).map((key) => savedRunOf(key));
+  }
+
+  /**
+   * Results are never thrown away by a control. They stay, marked stale, until the next Train, unless the new
+   * settings have stored runs of their own.
+   * @param {Settings} changes @param {{ isUndoable?: boolean }} [options]
+   */
+  set(changes, { isUndoable = false } = {}) {
+    this.settings = { ...this.settings, ...changes };
+    this.isUndoable ||= isUndoable;
+    const [wanted, shown] = [this.#keys(this.settings), this.#keys(this.made)];
+    this.isStale = `${wanted}` !== `${shown}`;
+    if (!this.isStale) this.made = this.settings;
+    else if (!this.experiment.hasStarted || wanted.some((key) => !shown.includes(key) && savedRunOf(key)))
+      this.#replace({});
+    else this.experiment.all('pause');
+    this.#noteStaleness();
+    changed();
+  }
+
+  #noteStaleness() {
+    const made = this.isStale && writeSettings(this.lesson, this.made);
+    remember(`view ${this.id}`, made ? { shown: address(this.id, this.query), made } : {});
+  }
+
+  /** @param {Settings} changes */
+  show(changes) {
+    Object.assign(this.display, changes);
+    changed();
+  }
+
+  /** Shows a model file, or goes on from a checkpoint. @param {Settings} changes ask for its recipe @param {Blob} file */
+  open(changes, file) {
+    // The file is of the data that its recipe names, whatever was in use.
+    const settings = { ...this.settings, ...changes };
+    this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
+    this.#replace({ isFresh: true, file });
+  }
+
+  /** @param {{ isFresh?: boolean, file?: Blob, isReset?: boolean }} start */
+  #replace({ isReset, ...start }) {
+    this.experiment.leave(isReset);
+    [this.made, this.isStale] = [this.settings, false];
+    this.#noteStaleness();
+    this.experiment = this.#newExperiment(start);
+    changed();
+  }
+
+  /** Stale runs are only left, so that their settings still lead back to them. */
+  reset() {
+    this.#replace({ isFresh: true, isReset: !this.isStale });
+  }
+
+  train() {
+    if (!this.isStale && this.experiment.canRetry) this.experiment.retry();
+    else if (this.isStale || this.experiment.isOver) this.reset();
+    this.experiment.all('train');
+  }
+
+  step() {
+    if (this.isStale) this.reset();
+    this.experiment.all('step');
+  }
+}

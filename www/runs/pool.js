@@ -1,0 +1,46 @@
+// At most one worker a core, started as they are needed.
+import { kindOf } from '../../js/engine/errors.js';
+import { Host } from './host.js';
+
+/** @import { Remote } from './remote.js' */
+/** @import { Engine } from '../../js/engine/load.js' */
+
+/** Each worker holds its own copy of the data, so a machine with many cores does not use them all. */
+const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
+
+/** @type {Host[]} */
+let hosts = [];
+
+/** Some browsers crash only with shared memory in use (WebKit's bug 303387), so after one such crash there are no more threads. */
+let areThreadsSuspect = false;
+
+export const mayUseThreads = () => !areThreadsSuspect;
+
+export const liveHosts = () => hosts.filter((host) => !host.death);
+
+/**
+ * The worker with the least to do.
+ * @param {(tenant: Remote) => boolean} [competes] whether something that is idle now will soon be busy
+ */
+export function pickHost(competes) {
+  areThreadsSuspect ||= hosts.some((host) => kindOf(host.death) === 'crash' && host.threads > 1);
+  hosts = liveHosts();
+  /** @param {Host} host */
+  const load = (host) =>
+    [...host.tenants.values()].filter((tenant) => tenant.isBusy || competes?.(tenant)).length;
+  if (hosts.length < MAX_WORKERS && hosts.every(load)) hosts.push(new Host());
+  return hosts.reduce((best, host) => (load(host) < load(best) ? host : best));
+}
+
+/**
+ * Calls one of the engine's free functions.
+ * @template {'outline' | 'newSeed' | 'modelRecipe' | 'compare'} K
+ * @param {K} name
+ * @param {Parameters<Engine[K]>} args
+ * @returns {Promise<ReturnType<Engine[K]>>}
+ */
+export const compute = (name, ...args) => despiteCrash((host) => host.compute(name, ...args));
+
+/** Tries once more in a new worker if the first crashes. @template T @param {(host: Host) => Promise<T>} work */
+export const despiteCrash = (work) =>
+  work(pickHost()).catch((error) => (kindOf(error) === 'crash' ? work(pickHost()) : Promise.reject(error)));
