@@ -14,6 +14,7 @@ import {
 } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { installRustSource, setUp, WASM_TARGET } from './setup.js';
 import { fail, fromRoot, isEntry, main, output, run, runAside } from './shell.js';
 
@@ -108,6 +109,13 @@ function moduleIn(messages) {
   return files.find((file) => file.endsWith('.wasm')) ?? fail('Cargo reported no wasm module.');
 }
 
+/** The Lab makes its form from this, before any engine has started. @param {string} built @param {string} folder */
+async function writeRecipeFields(built, folder) {
+  const engine = await import(pathToFileURL(join(built, 'sdae.js')).href);
+  engine.initSync({ module: readFileSync(join(built, 'sdae_bg.wasm')) });
+  writeFileSync(join(folder, 'fields.json'), JSON.stringify(engine.recipeFields()));
+}
+
 /** @param {string} build @param {string} stamp */
 async function make(build, stamp) {
   const [compiled, folder] = [await compile(build), folderOf(build)];
@@ -122,6 +130,7 @@ async function make(build, stamp) {
     const [wasmOpt, module] = [fromRoot('node_modules/binaryen/bin/wasm-opt'), join(draft, 'sdae_bg.wasm')];
     const flags = ['-O3', ...features.map((name) => `--enable-${name}`)];
     await runAside(process.execPath, [wasmOpt, module, ...flags, '-o', module]);
+    if (build === 'simd') await writeRecipeFields(draft, folder);
     for (const file of OUTPUTS) renameSync(join(draft, file), join(folder, file));
     writeFileSync(join(folder, 'inputs.sha256'), stamp);
   } finally {

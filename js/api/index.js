@@ -93,7 +93,7 @@ async function run(
         return found && copyOf(found, 'a checkpoint');
       }
     : undefined;
-  const job = { recipe, seed, threads, files, read: read && { ...read }, checkpoint, findCheckpoint };
+  const job = { recipe, seed, threads, files, read, checkpoint, findCheckpoint };
   const end = await withEngineForRun((engine) =>
     carryOut(engine, job, { signal, onData, onProgress, onCheckpoint }),
   );

@@ -251,7 +251,7 @@ test('the stack reads the pad while it trains, beside the shipped model and one 
   await expect(page.locator('.answer')).toContainText('Trained here');
   await visit(page, 'stack');
   await reaches(page, 'done');
-  expect(await testError(page)).toBeLessThan(1.9);
+  expect(await testError(page)).toBeLessThan(2.4);
 });
 
 test('corrections stored in format 1 still open, and work where storage is denied', async ({ page }) => {

@@ -45,7 +45,10 @@ export const reaches = (page, state) =>
   expect(page.getByTestId('status')).toHaveAttribute('data-state', state, { timeout: 110_000 });
 
 export async function open(page, hash, state = 'ready') {
-  await page.goto(`./${hash}`);
+  await page.goto(hash.startsWith('http') ? hash : `./${hash}`);
+  // Until then the last view's status is on the page.
+  await page.evaluate(() => new Promise((resolve) => setTimeout(resolve)));
+  await expect(page.locator('main')).not.toHaveAttribute('aria-busy');
   await reaches(page, state);
 }
 
@@ -86,7 +89,7 @@ export const keyFigures = async (scope) =>
 export const series = (page, title) =>
   saved(page, card(page, title).getByRole('button', { name: /^CSV/ })).then((file) => {
     const found = {};
-    for (const [, name, x, y] of file.toString().matchAll(/^"(.*)",([^",]+),([^",]+)\r$/gm)) {
+    for (const [, name, x, y] of file.toString().matchAll(/^"(.*?)",([^",]+),([^",\r]+)/gm)) {
       found[name] = [...(found[name] ?? []), [Number(x), Number(y)]];
     }
     return found;

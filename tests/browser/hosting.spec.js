@@ -12,6 +12,7 @@ import {
   card,
   expect,
   labHash,
+  open,
   press,
   reaches,
   TINY,
@@ -45,11 +46,6 @@ test.use({
     args: [...CHROMIUM_ARGS, `--host-resolver-rules=MAP ${LAN_NAME} 127.0.0.1`],
   },
 });
-
-async function enter(page, url, state = 'ready') {
-  await page.goto(url);
-  await reaches(page, state);
-}
 
 async function reload(page, state) {
   await page.reload();
@@ -127,7 +123,7 @@ test('the landing view trains on 2.5 MB from a host that compresses nothing, and
   page.on('load', () => loads++);
   // The test images are asked for once training is under way, and are not needed until it is first scored.
   host.alter = (_, path) => path.includes('/test-') && new Promise(() => {});
-  await enter(page, host.url);
+  await open(page, host.url);
   await train(page, 'training');
   await controlled(page);
   await expect(page.getByTestId('status')).toContainText('epoch');
@@ -144,7 +140,7 @@ test('after one visit to one view, every view works offline, and the rest of MNI
   // The service worker arrives last, so it sees none of the files being fetched.
   const gate = new EventTarget();
   host.alter = (_, path) => path.endsWith('sw.js') && once(gate, 'open');
-  await enter(page, host.url + LAB);
+  await open(page, host.url + LAB);
   await train(page);
   const error = await testError(page);
   host.alter = () => {};
@@ -157,7 +153,7 @@ test('after one visit to one view, every view works offline, and the rest of MNI
 
   await goOffline(page, host);
   await page.goto('about:blank');
-  await enter(page, `${host.url}?from=bookmark#/filters`);
+  await open(page, `${host.url}?from=bookmark#/filters`);
   expect(await isIsolated(page)).toBe(true);
   await expect
     .poll(async () => new Set((await tilesOf(page.getByTestId('filters').first()))[0]).size)
@@ -171,7 +167,7 @@ test('after one visit to one view, every view works offline, and the rest of MNI
   expect(await testError(page)).toBe(error);
   await expect(page.locator('#no-offline')).toBeHidden();
 
-  await enter(page, `${host.url}index.html${labHash({ ...TINY, data: { train: 10_001 } })}`);
+  await open(page, `${host.url}index.html${labHash({ ...TINY, data: { train: 10_001 } })}`);
   await train(page, 'failed');
   await expect(page.getByTestId('failure')).toContainText('train-1-');
   await host.start();
@@ -180,7 +176,7 @@ test('after one visit to one view, every view works offline, and the rest of MNI
 });
 
 test('a host that never answers is given up on', async ({ page, host }) => {
-  await enter(page, host.url + FIELD);
+  await open(page, host.url + FIELD);
   await controlled(page);
   await allKept(page, host);
   host.alter = () => new Promise(() => {});
@@ -197,7 +193,7 @@ test('the second visit is isolated, and every view runs within the security poli
     'console',
     (message) => /Content.Security.Policy/.test(message.text()) && violations.push(message.text()),
   );
-  await enter(page, host.url);
+  await open(page, host.url);
   expect(await isIsolated(page)).toBe(false);
   await controlled(page);
   await reload(page, 'ready');
@@ -238,9 +234,9 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
   host,
 }) => {
   await page.addInitScript(() => Object.defineProperty(navigator, 'hardwareConcurrency', { value: 4 }));
-  await enter(page, host.url);
+  await open(page, host.url);
   await controlled(page);
-  await enter(page, host.url + LAB);
+  await open(page, host.url + LAB);
   await learns(page);
   await allKept(page, host);
   const old = (await kept(page)).sort();
@@ -282,7 +278,7 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
   // The Lab ran only before the update.
   await goOffline(fresh, host);
   await fresh.goto('about:blank');
-  await enter(fresh, host.url + labHash({ ...TINY, seed: 2 }));
+  await open(fresh, host.url + labHash({ ...TINY, seed: 2 }));
   await learns(fresh);
   await expectDeployment(fresh, 'later');
 });
@@ -294,13 +290,13 @@ test('sites under two paths of one origin, one inside the other, keep their own 
   host.sites = { '/lab/next/': await laterSite(), ...host.sites };
   const sites = { first: host.url, later: `${host.url}next/` };
   for (const url of Object.values(sites)) {
-    await enter(page, url + FIELD);
+    await open(page, url + FIELD);
     await controlled(page);
     await allKept(page, host);
   }
   await goOffline(page, host);
   for (const [name, url] of [...Object.entries(sites), ...Object.entries(sites)]) {
-    await enter(page, url + FIELD);
+    await open(page, url + FIELD);
     await expectDeployment(page, name);
   }
 });
@@ -318,13 +314,13 @@ for (const [fault, spoil] of Object.entries(FAULTS)) {
     };
     const retry = () => page.getByRole('button', { name: 'Retry' }).click();
     spoilOnly('.wasm');
-    await enter(page, host.url + FIELD, 'failed');
+    await open(page, host.url + FIELD, 'failed');
     await expect(page.getByTestId('failure')).toContainText('.wasm.gz');
     await controlled(page);
     spoilOnly('/lab-');
     await retry();
     await reaches(page, 'ready');
-    await enter(page, host.url + LAB, 'failed');
+    await open(page, host.url + LAB, 'failed');
     spoilOnly('train-0-images');
     await retry();
     await expect(page.getByTestId('failure')).toContainText('train-0-images.idx.gz');
@@ -338,13 +334,13 @@ for (const [fault, spoil] of Object.entries(FAULTS)) {
 test('files labelled Content-Encoding: gzip work, offline too', async ({ page, host }) => {
   host.alter = ({ headers }, path) =>
     path.endsWith('.gz') && Object.assign(headers, { 'Content-Encoding': 'gzip' });
-  await enter(page, host.url + LAB);
+  await open(page, host.url + LAB);
   await learns(page);
   await controlled(page);
   await allKept(page, host);
   await goOffline(page, host);
   await page.goto('about:blank');
-  await enter(page, host.url + labHash({ ...TINY, seed: 2 }));
+  await open(page, host.url + labHash({ ...TINY, seed: 2 }));
   await learns(page);
 });
 
@@ -365,7 +361,7 @@ test('dist/ committed to git works from a clone, under python3 -m http.server', 
   try {
     const [, port] = String(await once(python.stdout, 'data')).match(/port (\d+)/);
     // Without the last slash, which the server redirects to.
-    await enter(page, `http://127.0.0.1:${port}/clone${LAB}`);
+    await open(page, `http://127.0.0.1:${port}/clone${LAB}`);
     await learns(page);
     await controlled(page);
   } finally {
@@ -377,7 +373,7 @@ test('opened as a file, or without SIMD, the page says what to do', async ({ pag
   await page.goto(pathToFileURL(`${DIST}/index.html`).href);
   await expect(page.getByRole('main')).toContainText('python3 -m http.server');
   await page.addInitScript(() => Object.assign(WebAssembly, { validate: () => false }));
-  await enter(page, host.url, 'failed');
+  await open(page, host.url, 'failed');
   await expect(page.getByRole('alert')).toContainText('needs WebAssembly with SIMD');
 });
 
@@ -385,12 +381,12 @@ test('with no room for files it trains, and says once that it will not work offl
   page,
   host,
 }) => {
-  await enter(page, host.url + FIELD);
+  await open(page, host.url + FIELD);
   await controlled(page);
   await allKept(page, host);
   const quota = { origin: new URL(host.url).origin, quotaSize: 1 };
   await (await page.context().newCDPSession(page)).send('Storage.overrideQuotaForOrigin', quota);
-  await enter(page, host.url + LAB);
+  await open(page, host.url + LAB);
   await learns(page);
   await expect(page.getByText('will not work offline')).toBeVisible();
 });
@@ -411,7 +407,7 @@ test('on plain http:// there is no service worker, and lessons, Copy link and ch
   host,
 }) => {
   const url = host.url.replace('127.0.0.1', LAN_NAME);
-  await enter(page, `${url + FIELD}?seed=7`);
+  await open(page, `${url + FIELD}?seed=7`);
   expect(await page.evaluate(() => isSecureContext)).toBe(false);
   await expect(page.getByText('will not work offline')).toBeVisible();
   await press(page, 'step');
@@ -425,7 +421,7 @@ test('on plain http:// there is no service worker, and lessons, Copy link and ch
   expect(await reader.evaluate(() => navigator.clipboard.readText())).toBe(page.url());
   await reader.close();
 
-  await enter(page, url + LAB);
+  await open(page, url + LAB);
   await outlivesReload(page);
 });
 

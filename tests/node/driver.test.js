@@ -74,7 +74,7 @@ test('runs take turns, and patient ones go one after another', async (t) => {
   }
   await call('addShard', 'test');
   await turns();
-  assert.deepEqual(log, ['2:1', '3:1', '2:2', '3:2', '3:3', '1:1']);
+  assert.deepEqual(log, ['2:1', '3:1', '2:2', '3:2', '1:1', '3:3']);
 });
 
 test('steps add up, a pause holds, and a run waits for the test images', async (t) => {

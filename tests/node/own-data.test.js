@@ -58,10 +58,19 @@ test('a model of ink on paper scores like one of the digits, and takes images as
   const onPaper = (ink) =>
     ink.map((value, at) => 196 - (value >> 1) + (Math.imul(at + value, 2654435761) >>> 29));
   const paper = csv('paper.csv', (ink, label) => [label, ...onPaper(ink)]);
-  const error = (...args) => json('train', RECIPE, '--data', ...args).test_error;
-  const converted = error(paper, '--out', 'paper');
-  const [clean, kept] = [error(PLAIN, '--out', 'clean'), error(paper, '--ink', 'keep')];
-  assert.ok(converted < clean + 0.06 && kept > clean + 0.2, `${[clean, converted, kept]}`);
+  const recipe = file('longer.json', { finetune: { epochs: 10 }, measure: { times: 1 } });
+  /** All are tested on the same thousand digits. */
+  function error(name, change, ...args) {
+    const rows = Array.from({ length: 1000 }, (_, at) => [labels[2000 + at], ...change(image(2000 + at))]);
+    return json('train', recipe, '--data', name, '--test', file('unseen.csv', rows.join('\n')), ...args)
+      .test_error;
+  }
+  const [clean, converted] = [
+    error(PLAIN, (ink) => ink, '--out', 'clean'),
+    error(paper, onPaper, '--out', 'paper'),
+  ];
+  const kept = error(paper, onPaper, '--ink', 'keep');
+  assert.ok(converted < clean + 0.02 && kept > converted, `${[clean, converted, kept]}`);
   const unseen = Array.from({ length: 200 }, (_, index) => 1000 + index);
   async function rightAnswers(name, images) {
     const answers = await (await loadModel(read(name))).classifyImages(images);
@@ -94,7 +103,7 @@ test('a checkpoint of the first release goes on from its files, however it is na
   const fresh = json('train', recipe, ...flags);
   assert.notEqual(fresh.recipe.data.fingerprint, OLD.fingerprint);
 
-  const checkpoint = file('old/run.checkpoint.safetensors', old('run.checkpoint.safetensors'));
+  const checkpoint = file('old/run.checkpoint.safetensors', old('checkpoint.safetensors'));
   const pinned = file('old/pinned.json', (await loadModel(old('model.safetensors'))).recipe);
   for (const args of [
     ['--resume', checkpoint],
@@ -118,7 +127,7 @@ test('a checkpoint of the first release goes on from its files, however it is na
 test('a data set that the first release stored still unpacks, and is not converted', () => {
   const own = engine.OwnData.unpack(OLD.fingerprint, OLD.classes, Buffer.from(packed, 'base64'), OLD.ink);
   assert.deepEqual([own.summary().fingerprint, own.summary().ink], [OLD.fingerprint, undefined]);
-  assert.ok(engine.Run.resume(old('run.checkpoint.safetensors'), own.train()).advance(0));
+  assert.ok(engine.Run.resume(old('checkpoint.safetensors'), own.train()).advance(0));
 });
 
 test('a stopped run resumes on its own data, and on no other', async () => {
@@ -155,7 +164,9 @@ test('bad data is refused in one line', () => {
 
 test('a checkpoint of dense images that was made without centring goes on without', async () => {
   const dense = (ink) =>
-    ink.map((value, at) => Math.max(value, 60 + (Math.imul(at + ink[400], 2654435761) >>> 25)));
+    ink.map((value, at) =>
+      at === 783 ? 0 : Math.max(value, 60 + (Math.imul(at + ink[400], 2654435761) >>> 25)),
+    );
   const data = [new File([read(csv('dense.csv', (ink, label) => [label, ...dense(ink)], 300))], 'dense.csv')];
   const recipe = { layers: [{ units: 8 }], finetune: { epochs: 2 } };
   const { model } = await train(recipe, { data });

@@ -2,40 +2,17 @@ import assert from 'node:assert/strict';
 import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { presetNames, readPreset } from '../../js/api/node/presets.js';
-import { withValue } from '../../js/engine/recipes.js';
 import { engine } from '../../scripts/engine.js';
 import { resultsTable } from '../../scripts/results-table.js';
-import { DATA, LAYER, OTHERS, STAGES, under } from '../../www/views/lab/fields.js';
+import { DATA, LAYER, OTHERS, STAGES } from '../../www/views/lab/fields.js';
 import { readValues } from '../../www/views/lab/values.js';
 
 const text = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const filled = (recipe) => JSON.parse(engine.outline(recipe).recipe);
 
-/** Every field's path, as the engine lists them when it is given one that it does not know. */
-function engineFields(prefix = '') {
-  try {
-    engine.outline(JSON.stringify(withValue({ layers: [] }, `${prefix}?`, 1)));
-  } catch ({ message }) {
-    if (!message.includes('unknown field `?`')) return [prefix.slice(0, -1)];
-    const names = [...message.split('expected')[1].matchAll(/`(\w+)`/g)].map(([, name]) => name);
-    return names.flatMap((name) => engineFields(`${prefix}${name === 'layers' ? 'layers.0' : name}.`));
-  }
-}
-
-test('the Lab’s form and the reference have every field of a recipe', () => {
-  const fields = engineFields();
-  assert.ok(fields.includes('layers.0.top_k.start'));
-  const groups = [
-    OTHERS,
-    under('data', DATA),
-    under('layers.0', LAYER),
-    ...Object.entries(STAGES).map(([name, own]) => under(name, own)),
-  ];
-  const alwaysRefused = /^pretrain\.(corruption|task|loss|smoothing|patience)|^head\.task/;
-  assert.deepEqual(
-    groups.flatMap(Object.keys).sort(),
-    fields.filter((path) => !alwaysRefused.test(path)).sort(),
-  );
+test('the reference has every field of a recipe', () => {
+  const fields = [OTHERS, DATA, LAYER, ...Object.values(STAGES)].flatMap(Object.keys);
+  assert.ok(fields.includes('top_k.start'));
   const reference = text('docs/recipes.md');
   assert.deepEqual(
     fields.filter((path) => !new RegExp(`[\`.]${path.split('.').at(-1)}\``).test(reference)),

@@ -96,8 +96,10 @@ async function navigate() {
   drawNavigation(route);
   if (left && left.route !== route && !left.state.lesson.keepsRunning) left.state.experiment.all('pause');
 
+  main.setAttribute('aria-busy', 'true');
   const lesson = await route?.load().catch(() => undefined);
   if (readAddress().route !== route) return;
+  main.removeAttribute('aria-busy');
   if (!route || !lesson) {
     current = undefined;
     const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;

@@ -23,7 +23,7 @@ import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
 /** @import { Lesson, LessonState } from '../lessons/state.js' */
 /** @import { Run } from '../runs/run.js' */
 
-/** The engine's word on the text in the editor. @type {{ text?: string, filled?: unknown, problem?: string }} */
+/** The engine's word on the text in the editor. @type {{ text?: string, filled?: unknown, problem?: string, wrongField?: string }} */
 let check = {};
 
 /** @param {LessonState} state */
@@ -34,7 +34,7 @@ function checked({ settings, nextData }) {
     despiteCrash((host) => host.outline(text))
       .then(
         ({ outline }) => ({ filled: JSON.parse(outline.recipe) }),
-        (error) => ({ problem: error.message }),
+        (error) => ({ problem: error.message, wrongField: error.field }),
       )
       .then((outcome) => {
         if (check.text === text) check = { text, ...outcome };

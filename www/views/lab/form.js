@@ -6,7 +6,7 @@ import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { DATA, LAYER, OTHERS, STAGES, under } from './fields.js';
 
 /** @import { Fields, Kind } from './fields.js' */
-/** @typedef {{ recipe: any, filled?: any, problem?: string, set: (recipe: any) => void }} Form */
+/** @typedef {{ recipe: any, filled?: any, wrongField?: string, set: (recipe: any) => void }} Form */
 
 /** By name, the stages that were left out, which come back as they were. @type {Record<string, unknown>} */
 const leftOut = {};
@@ -27,10 +27,10 @@ function parse(text, kind) {
 const asText = (value) => (typeof value === 'string' ? value : (JSON.stringify(value) ?? ''));
 
 /** @param {Form} form @param {string} path @param {string} label @param {Kind} kind */
-function field({ recipe, filled, problem, set }, path, label, kind) {
+function field({ recipe, filled, wrongField, set }, path, label, kind) {
   const [text, fallback] = [recipe, filled].map((source) => asText(valueAt(source, path)));
   const change = (/** @type {Event} */ event) => set(withValue(recipe, path, parse(fieldValue(event), kind)));
-  const isWrong = problem?.startsWith(`${path.replace(/\.(\d+)/, '[$1]')}:`) ? 'true' : nothing;
+  const isWrong = wrongField === path.replace(/\.(\d+)/, '[$1]') ? 'true' : nothing;
   const words = kind === 'flag' ? ['true', 'false'] : kind;
   const input = Array.isArray(words)
     ? html`<select name=${path} aria-invalid=${isWrong} @change=${change}>
