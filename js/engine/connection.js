@@ -62,6 +62,8 @@ export class Connection {
   #calls = new Map();
   /** @type {Map<string, Promise<void>>} */
   #shards = new Map();
+  /** A notice can overtake the first answer. */
+  #hasStarted = false;
   #line;
 
   /** @param {Dial} dial */
@@ -102,6 +104,7 @@ export class Connection {
     this.heard++;
     if ('notice' in message) {
       const { notice } = message;
+      this.#hasStarted = true;
       return 'crash' in notice
         ? this.fail(notice.crash, notice.id)
         : this.tenants.get(notice.id)?.take(notice);
@@ -177,9 +180,10 @@ export class Connection {
 
   /** Gives the worker up. @param {unknown} cause @param {number} [culprit] what it was working on, if that is known */
   fail(cause, culprit) {
-    const error = this.build
-      ? typed('crash', `The engine crashed (${messageOf(cause)}).`)
-      : typed('download', `Could not load the training engine: ${messageOf(cause)}.`);
+    const error =
+      this.build || this.#hasStarted
+        ? typed('crash', `The engine crashed (${messageOf(cause)}).`)
+        : typed('download', `Could not load the training engine: ${messageOf(cause)}.`);
     this.end(error, this.tenants.has(culprit ?? 0) ? culprit : undefined);
   }
 

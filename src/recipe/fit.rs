@@ -29,7 +29,10 @@ impl Recipe {
                 self.fit_side(own.fingerprint.side, &mut changes);
             }
         }
-        self.fit_centring(own, &mut changes);
+        // One that names its set and its fingerprint has been fitted already, and must give the same run again.
+        if self.data.set != DataSet::Own || self.data.fingerprint.is_none() {
+            self.fit_centring(own, &mut changes);
+        }
         let is_numbered = own.class_names.iter().enumerate().all(|(class, name)| *name == class.to_string());
         self.data.class_names = if is_numbered { Vec::new() } else { own.class_names.clone() };
         self.data.ink = own.ink;

@@ -41,7 +41,7 @@ test('after a trap a run goes on from its checkpoint without threads, and others
   await reaches(page, 'paused');
   expect(await update(page)).toBeGreaterThanOrEqual(checkpoint);
   await expect(page.getByTestId('speed')).toContainText('1 thread');
-  expect(engines(page)).not.toContain(doomed);
+  await expect.poll(() => engines(page).includes(doomed)).toBe(false);
   await visit(page, 'backprop');
   await reaches(page, 'done');
   expect(await testError(page)).toBe(error);
