@@ -17,7 +17,7 @@ import { Pacer } from './pacer.js';
  */
 
 /** Short enough that a pause or the drawing pad never waits noticeably. */
-const SLICE_MS = 8;
+export const SLICE_MS = 8;
 const LEAST_CHECKPOINT_MS = 1500;
 
 /** Checkpoints take 0.5% of the time, or up to 10% where they would otherwise be over 7 s apart. @param {number} cost */

@@ -1,6 +1,6 @@
 // Owns a wasm engine, its data, its runs and its models, under the page, the API and the command line alike.
 // Only plain data goes in and out, and objects are known by the ids that the caller gives them.
-import { DrivenRun } from './driven-run.js';
+import { DrivenRun, SLICE_MS } from './driven-run.js';
 import { at, kindOf, messageOf, typed } from './errors.js';
 import { TEST_SHARD } from './shards.js';
 import { Turns } from './turns.js';
@@ -17,6 +17,10 @@ import { Turns } from './turns.js';
 
 /** @param {any} target @param {string} method @param {unknown[]} args */
 const invoke = (target, method, args) => target[method](...args);
+
+/** @typedef {{ advance(milliseconds: number): boolean, result(): unknown, free(): void }} LongWork */
+/** @param {any} value @returns {value is LongWork} */
+const isLongWork = (value) => typeof value?.advance === 'function' && typeof value.result === 'function';
 
 /** Frees `object` afterwards. @template {{ free(): void }} O @template T @param {O} object @param {(object: O) => T} work */
 function borrowing(object, work) {
@@ -241,7 +245,10 @@ export class Driver {
     return this.#run(id).checkpoint();
   }
 
-  /** Calls a method of an object. A run also has those of its model as it stands. @param {number} id @param {string} method @param {unknown[]} args */
+  /**
+   * Calls a method of an object. A run also has those of its model as it stands. Long work is done in turns.
+   * @param {number} id @param {string} method @param {unknown[]} args
+   */
   ask(id, method, args) {
     const start = performance.now();
     const object = this.#find(id);
@@ -250,7 +257,22 @@ export class Driver {
       method in owner
         ? invoke(owner, method, args)
         : borrowing(owner.model(), (model) => invoke(model, method, args));
-    return { value, milliseconds: performance.now() - start };
+    const milliseconds = performance.now() - start;
+    return isLongWork(value) ? this.#finish(id, value, milliseconds) : { value, milliseconds };
+  }
+
+  /** @param {number} id @param {LongWork} work @param {number} milliseconds spent on it so far */
+  async #finish(id, work, milliseconds) {
+    /** @type {any} */
+    let value;
+    await this.#inTurns(id, () => {
+      const start = performance.now();
+      const hasMore = work.advance(SLICE_MS);
+      if (!hasMore) value = borrowing(work, () => work.result());
+      milliseconds += performance.now() - start;
+      return hasMore ? 'more' : 'over';
+    });
+    return { value, milliseconds };
   }
 
   /** @param {number} id @param {Uint8Array[]} images @param {number} first the number of the first, for errors */

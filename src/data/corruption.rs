@@ -18,6 +18,8 @@ pub enum Noise {
     Gaussian,
     /// Each input becomes 0 or 1, by a fair coin, with probability `level`.
     SaltAndPepper,
+    /// Each square of a grid, laid over the image at a random offset, becomes 0 with probability `level`.
+    Patches,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -29,12 +31,21 @@ pub struct Corruption {
     /// Divides what a mask spares by 1 − `level`, so that the input keeps its mean.
     #[serde(default)]
     pub rescale: bool,
+    /// The side of a patch, in pixels. A quarter of the image's if absent.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
 }
 
 impl Corruption {
+    pub fn new(kind: Noise, level: f32) -> Self {
+        Self { kind, level, rescale: false, size: None }
+    }
+
     /// As [`Self::apply`], but a masked input becomes that of the `blank` image, if there is one.
     pub fn apply_over(&self, blank: Option<ArrayView1<f32>>, x: &mut [f32], random: &mut Generator) {
-        over(blank.filter(|_| self.kind == Noise::Mask), x, |x| self.apply(x, random));
+        over(blank.filter(|_| matches!(self.kind, Noise::Mask | Noise::Patches)), x, |x| {
+            self.apply(x, random)
+        });
     }
 
     pub fn apply(&self, x: &mut [f32], random: &mut Generator) {
@@ -50,6 +61,23 @@ impl Corruption {
             }
             Noise::Gaussian => {
                 x.iter_mut().for_each(|x| *x += self.level * random.sample::<f32, _>(StandardNormal));
+            }
+            Noise::Patches => self.blank_patches(x, random),
+        }
+    }
+
+    fn blank_patches(&self, x: &mut [f32], random: &mut Generator) {
+        let side = x.len().isqrt();
+        let size = self.size.unwrap_or(side / 4).clamp(1, side);
+        // The grid starts up to a patch above and to the left of the image.
+        let [rows, columns] = [(); 2].map(|()| {
+            let offset = random.random_range(0..size as u32) as usize;
+            let starts = (0..side + offset).step_by(size);
+            starts.map(move |start| start.saturating_sub(offset)..side.min(start + size - offset))
+        });
+        for rows in rows {
+            for columns in columns.clone().filter(|_| random.random::<f32>() < self.level) {
+                rows.clone().for_each(|row| x[row * side..][columns.clone()].fill(0.0));
             }
         }
     }

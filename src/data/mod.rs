@@ -7,6 +7,7 @@ mod idx;
 mod images;
 mod import;
 mod ink;
+mod normal;
 mod own;
 pub mod random;
 mod split;
@@ -18,6 +19,7 @@ pub use idx::{DataError, read_idx};
 pub use images::{Dataset, Images};
 pub use import::{ImportError, ImportOptions, Imported, Importer, InkOption, Question, RowsOption};
 pub use ink::Ink;
+pub use normal::add_normal;
 pub use own::OwnData;
 pub use split::{Examples, Split};
 

@@ -17,6 +17,7 @@ pub enum Purpose {
     Pen,
     Measuring,
     Objective,
+    Sampling,
 }
 
 /// The generator for one `purpose` at one `place`, such as `[stage, epoch, example]`.

@@ -63,6 +63,12 @@ impl Split {
         self
     }
 
+    /// Drops the examples of these classes.
+    pub fn leaving_out(mut self, classes: &[u8]) -> Self {
+        self.members.retain(|(_, class)| !classes.contains(class));
+        Self { mean: OnceLock::new(), ..self }
+    }
+
     /// Keeps `count` examples, drawn from each class in turn until that class runs out.
     pub fn balanced(mut self, count: usize, random: &mut Generator) -> Self {
         self.members.shuffle(random);

@@ -43,8 +43,13 @@ fn in_pixels(layers: &[Dense], count: usize) -> Matrix {
 }
 
 pub fn filters(layers: &[Dense], count: usize, scaling: Scaling) -> Filters {
-    let (mut pictures, mut flat) = (in_pixels(layers, count), 0);
-    let side = pictures.ncols().isqrt() as f32;
+    let (tiles, flat) = scaled(in_pixels(layers, count), scaling);
+    Filters { tiles, units: layers[layers.len() - 1].outputs(), flat }
+}
+
+/// Each row of weights as a tile, and how many of them are flat.
+pub(super) fn scaled(mut pictures: Matrix, scaling: Scaling) -> (Tiles, usize) {
+    let (side, mut flat) = (pictures.ncols().isqrt() as f32, 0);
     for mut w in pictures.rows_mut() {
         let (least, most) = w.fold((f32::MAX, f32::MIN), |(least, most), &w| (least.min(w), most.max(w)));
         let (middle, range) = match scaling {
@@ -58,7 +63,7 @@ pub fn filters(layers: &[Dense], count: usize, scaling: Scaling) -> Filters {
             flat += 1;
         }
     }
-    Filters { tiles: Tiles::of(pictures.view()), units: layers[layers.len() - 1].outputs(), flat }
+    (Tiles::of(pictures.view()), flat)
 }
 
 /// The correlation between neighbouring weights, across and down, in the central 20 × 20 of 28 × 28, averaged

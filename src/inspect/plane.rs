@@ -1,19 +1,22 @@
-//! What can be drawn in one or two dimensions: decision surfaces, the field r(x) − x, and maps of codes.
+//! What can be drawn in one or two dimensions: decision surfaces, densities and the field r(x) − x.
 
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, ArrayView1, Axis};
 use rand::RngExt;
 use serde::Serialize;
 use tsify::Tsify;
 
 use super::Tiles;
+use super::refusal::{Refusal, stack, within};
 use crate::data::random::{Purpose, generator};
 use crate::data::{Corruption, Noise};
-use crate::kernels::{Matrix, Rows};
+use crate::kernels::{self, Matrix, Rows, sum_of, values};
 use crate::model::{Model, network};
 use crate::train::{Run, Trained};
 
 /// The ideal field costs the square of this.
 const AGREEMENT_POINTS: usize = 1000;
+/// Coordinates in all the steps of a walk.
+const MAX_WALKED: usize = 10_000_000;
 
 /// A classifier's probabilities at each of the `points`.
 pub fn surface(Trained { plan, model }: &Trained, points: Rows) -> Option<Matrix> {
@@ -25,6 +28,32 @@ pub fn surface(Trained { plan, model }: &Trained, points: Rows) -> Option<Matrix
 /// r(x) − x at each of the `points`.
 pub fn field(model: &Model, points: Rows) -> Matrix {
     model.reconstruct(points, model.stack.len()) - points
+}
+
+/// Where the `starts` are at first, and after each of some `steps` of x ← r(x).
+pub fn walk(model: &Model, starts: Matrix, steps: usize) -> Result<Vec<Matrix>, Refusal> {
+    let (depth, most) = (stack(model)?.len(), MAX_WALKED / starts.len().max(1));
+    let places = std::iter::successors(Some(starts), |x| Some(model.reconstruct(x.view(), depth)));
+    Ok(places.take(1 + within("steps", steps, most)?).collect())
+}
+
+/// The density of `data` blurred by N(0, σ²) at each of the `points`, over the greatest of them.
+pub fn density(data: Rows, sigma: f32, points: Rows) -> Vec<f32> {
+    let (mut terms, sharpness) = (vec![0.0; data.nrows()], (-0.5 / (sigma * sigma)).max(f32::MIN));
+    let coordinates = data.t().as_standard_layout().into_owned();
+    let logarithm = |x: ArrayView1<f32>| {
+        terms.fill(0.0);
+        for (x, all) in x.iter().zip(values(coordinates.view()).chunks_exact(data.nrows())) {
+            terms.iter_mut().zip(all).for_each(|(square, y)| *square += (x - y) * (x - y));
+        }
+        let nearest = terms.iter().copied().fold(f32::MAX, f32::min);
+        terms.iter_mut().for_each(|square| *square = sharpness * (*square - nearest));
+        kernels::exp(&mut terms);
+        f64::from(sharpness) * f64::from(nearest) + sum_of(&terms, |weight| weight).ln()
+    };
+    let logarithms: Vec<f64> = points.rows().into_iter().map(logarithm).collect();
+    let greatest = logarithms.iter().copied().fold(f64::MIN, f64::max);
+    logarithms.iter().map(|logarithm| (logarithm - greatest).exp() as f32).collect()
 }
 
 /// What a perfect denoiser of `data` would give: σ² ∇log of the data blurred by N(0, σ²), which is the
@@ -51,7 +80,7 @@ pub struct Agreement {
 }
 
 pub fn field_agreement(run: &Run, sigma: f32) -> Agreement {
-    let noise = Corruption { kind: Noise::Gaussian, level: sigma, rescale: false };
+    let noise = Corruption::new(Noise::Gaussian, sigma);
     let [data, near] = run.samples(AGREEMENT_POINTS, Some(noise));
     let (mut between, mut random) = (data.clone(), generator(0, Purpose::Measuring, &[]));
     for mut x in between.rows_mut() {
@@ -64,23 +93,6 @@ pub fn field_agreement(run: &Run, sigma: f32) -> Agreement {
         Some(cosine).filter(|cosine| cosine.is_finite())
     };
     Agreement { near: cosine(&near), between: cosine(&between).filter(|_| between != data) }
-}
-
-#[derive(Clone, Debug, Serialize, Tsify)]
-pub struct CodeMap {
-    pub codes: Vec<Vec<f32>>,
-    pub labels: Vec<u8>,
-}
-
-/// The top codes of the first `count` of [`Run::shown_examples`].
-pub fn code_map(run: &Run, count: usize) -> CodeMap {
-    let (examples, model) = (run.shown_examples(), run.model());
-    let codes = model.encode(examples.first(count).view(), model.stack.len());
-    let label = |example| run.plan().recipe.label(usize::from(examples.class(example)));
-    CodeMap {
-        labels: (0..codes.nrows()).map(label).collect(),
-        codes: codes.rows().into_iter().map(|code| code.to_vec()).collect(),
-    }
 }
 
 /// The pictures that these top `codes` decode to.

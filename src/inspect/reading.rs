@@ -81,7 +81,7 @@ fn aim(plan: &Plan) -> f32 {
 }
 
 /// Bounded units are shown over their whole range, and the others against the most active of the layer.
-fn brightness(activation: Activation, a: &Matrix) -> Vec<u8> {
+pub(super) fn brightness(activation: Activation, a: &Matrix) -> Vec<u8> {
     let largest = a.fold(f32::MIN_POSITIVE, |most, a| most.max(a.abs()));
     let (low, high) = match activation {
         Activation::Sigmoid => (0.0, 1.0),

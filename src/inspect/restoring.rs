@@ -8,7 +8,6 @@ use super::tiles::{Tiles, row};
 use crate::data::{Corruption, Noise};
 use crate::kernels::Rows;
 use crate::model::Model;
-use crate::recipe::Task;
 use crate::train::{Damage, Trained};
 
 #[derive(Clone, Debug, Serialize, Tsify)]
@@ -39,16 +38,13 @@ pub fn restore(trained: &Trained, clean: &[u8], erased: &[u8], level: f32) -> Re
     if stack(model)?[0].encoder.inputs() != picture("clean", clean)?.len() {
         return Err(Refusal::NotOfDigits);
     }
-    if recipe.pretrain.is_none() && recipe.task() == Task::Classify {
-        return Err(Refusal::NoStack);
-    }
+    trained.autoencoder()?;
     if !(0.0..=1.0).contains(&level) {
-        return Err(Refusal::Level(level));
+        return Err(Refusal::Level { level, most: 1.0 });
     }
     let (clean, erased) = (row(clean, recipe.data.divisor), picture("erased", erased)?);
     let mut damaged = clean.clone();
     damaged.iter_mut().zip(erased).filter(|&(_, &mark)| mark != 0).for_each(|(ink, _)| *ink = 0.0);
-    Damage { corruption: Corruption { kind: Noise::Mask, level, rescale: false }, blank: None }
-        .apply(0, &mut damaged);
+    Damage { corruption: Corruption::new(Noise::Mask, level), blank: None }.apply(0, &mut damaged);
     Ok(restorations(model, model.stack.len(), clean.view(), damaged.view()))
 }

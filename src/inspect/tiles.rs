@@ -21,6 +21,16 @@ impl Tiles {
         let pixels = rows.iter().map(|value| (255.0 * value + 0.5) as u8).collect();
         Self { count: rows.nrows(), side: rows.ncols().isqrt(), pixels }
     }
+
+    /// No tiles yet, of `width` pixels each.
+    pub(super) fn none(width: usize) -> Self {
+        Self { count: 0, side: width.isqrt(), pixels: Vec::new() }
+    }
+
+    pub(super) fn extend(&mut self, more: Self) {
+        self.count += more.count;
+        self.pixels.extend(more.pixels);
+    }
 }
 
 /// One picture as a row of inputs.

@@ -36,12 +36,15 @@ pub struct Trace {
     /// For each layer. The last activations are the probabilities.
     pub activations: Vec<Vec<f32>>,
     pub deltas: Vec<Vec<f32>>,
+    /// The output layer's, as `weights[input][output]`.
+    pub weights: Vec<Vec<f32>>,
     pub weight: TracedWeight,
 }
 
 /// Traces the example that a fine-tuning classifier will see next.
 pub fn trace(run: &mut Run) -> Option<Trace> {
     let mut layers = run.model().classifier().filter(|_| run.stage().frozen == 0)?.to_vec();
+    let output_weights = layers.last()?.weights.to_matrix();
     let (loss, rate, recipe) = (run.stage().loss, run.rate(), run.plan().recipe.clone());
     let batch: Batch = run.upcoming(1);
     let (mut recorder, mut scratch) = (Recorder::default(), Scratch::default());
@@ -66,6 +69,7 @@ pub fn trace(run: &mut Run) -> Option<Trace> {
         rate,
         activations: activations.iter().map(list).collect(),
         deltas: layers.iter().map(|layer| list(&recorder.deltas[&layer.name])).collect(),
+        weights: output_weights.rows().into_iter().map(|row| row.to_vec()).collect(),
         weight: TracedWeight { input, unit, x, before, gradient, numerical, after },
     })
 }

@@ -71,6 +71,14 @@ pub fn softplus_sum(z: &[f32], t: &[f32]) -> f64 {
     total
 }
 
+/// Σ term(x), in eight running sums so that it is vectorised.
+#[inline(always)]
+pub fn sum_of(x: &[f32], term: impl Fn(f32) -> f32) -> f64 {
+    let (mut sums, (whole, rest)) = ([0.0; 8], x.as_chunks::<8>());
+    whole.iter().for_each(|x| (0..8).for_each(|lane| sums[lane] += term(x[lane])));
+    sums.into_iter().chain(rest.iter().map(|&x| term(x))).map(f64::from).sum()
+}
+
 /// Σ term(z, t), in eight running sums so that it is vectorised.
 #[inline(always)]
 pub fn sum_over(z: &mut [f32], t: &[f32], term: impl Fn(&mut f32, f32) -> f32) -> f64 {

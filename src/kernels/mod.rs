@@ -20,7 +20,7 @@ mod top;
 
 pub use governor::Governor;
 pub use lanes::{Lanes, flush_tiny, madd};
-pub use math::{exp, sigmoid, softplus_sum, sum_over, tanh};
+pub use math::{exp, sigmoid, softplus_sum, sum_of, sum_over, tanh};
 pub use panels::Panels;
 pub use products::{
     Gradient, Term, ZeroRows, add_gradient, apply_gradient, descend_single, multiply, multiply_transposed,

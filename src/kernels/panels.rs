@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
-use super::lanes::{LANES, Lanes};
-use super::{Matrix, Rows, reshape, rows_mut, values};
+use super::lanes::{LANES, Lanes, madd};
+use super::threads::share_chunks;
+use super::{MEMORY_COST, Matrix, Rows, reshape, rows_mut, values, values_mut};
 
 /// Vectors in a strip: as many running sums as hide a multiply-add's latency.
 pub(super) const VECTORS: usize = 8;
@@ -115,6 +116,41 @@ impl Panels {
                 part.iter_mut().zip(panel[0].floats()).for_each(|(value, bias)| *value += bias);
             }
         }
+    }
+
+    /// Adds `factor` times this one-row matrix to `row`.
+    pub fn add_to_row(&self, factor: f32, row: &mut [f32]) {
+        for (part, panel) in row.chunks_mut(WIDTH).zip(self.panels()) {
+            part.iter_mut().zip(panel[0].floats()).for_each(|(value, own)| *value += factor * own);
+        }
+    }
+
+    /// Sets `squares` to one row: the sum of the squares in each column.
+    pub fn column_squares(&self, squares: &mut Matrix) {
+        reshape(squares, (1, self.columns));
+        share_chunks([values_mut(squares)], WIDTH, self.pass_work(), |index, [part]| {
+            let mut sums = Strip::zeroed();
+            for strip in &self.panel(index)[..self.rows] {
+                sums.0.iter_mut().zip(strip.0).for_each(|(sum, v)| *sum = madd(v, v, *sum));
+            }
+            part.copy_from_slice(&sums.floats()[..part.len()]);
+        });
+    }
+
+    /// Adds each column of `other`, times its own entry of `factors`.
+    pub fn add_scaled_columns(&mut self, other: &Self, factors: &[f32]) {
+        assert_eq!((self.dim(), self.columns), (other.dim(), factors.len()));
+        share_chunks([self.strips_mut()], other.stride(), 2.0 * other.pass_work(), |index, [panel]| {
+            let mut scales = Strip::zeroed();
+            scales.floats_mut().iter_mut().zip(&factors[index * WIDTH..]).for_each(|(to, from)| *to = *from);
+            for (sum, strip) in panel.iter_mut().zip(other.panel(index)) {
+                (0..VECTORS).for_each(|v| sum.0[v] = madd(scales.0[v], strip.0[v], sum.0[v]));
+            }
+        });
+    }
+
+    fn pass_work(&self) -> f32 {
+        MEMORY_COST * (WIDTH * self.strips.len()) as f32
     }
 
     /// Becomes the one-row matrix of the column sums of `rows`.

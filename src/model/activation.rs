@@ -26,6 +26,15 @@ impl Activation {
         }
     }
 
+    /// The z that gives about `a`, and that is not too far out to move from.
+    pub fn inverse(self, a: f32) -> f32 {
+        match (self, a.clamp(0.01, 0.99)) {
+            (Self::Sigmoid, a) => (a / (1.0 - a)).ln(),
+            (Self::Tanh, a) => a.atanh(),
+            (Self::Relu | Self::Linear, _) => a,
+        }
+    }
+
     /// f′(z)
     #[inline(always)]
     pub fn slope(self, a: f32) -> f32 {

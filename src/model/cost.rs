@@ -1,5 +1,6 @@
 //! What each layer costs, in multiply-adds an example.
 
+#[derive(Clone)]
 pub struct Costs {
     /// The inputs, each layer's units, and the classes. Layer l goes from `widths[l]` to `widths[l + 1]`.
     pub widths: Vec<usize>,

@@ -3,6 +3,7 @@
 use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
+use super::loss::Loss;
 use crate::data::Split;
 use crate::data::random::Draws;
 use crate::kernels::{Matrix, Room, Rows};
@@ -28,6 +29,15 @@ pub struct Marks {
     pub trivial: Vec<f32>,
     /// Empty unless the errors are a classifier's mistakes.
     pub verdicts: Vec<Verdict>,
+    /// Empty unless the model is variational.
+    pub bounds: Vec<Bound>,
+}
+
+/// The two terms of one example's −ELBO, in nats.
+#[derive(Clone, Copy)]
+pub struct Bound {
+    pub rebuilding: f32,
+    pub kl: f32,
 }
 
 impl Exam<'_> {
@@ -35,7 +45,21 @@ impl Exam<'_> {
     pub fn squared_errors(&self, r: Matrix) -> Marks {
         let squares = |difference: Matrix| difference.rows().into_iter().map(|row| row.dot(&row)).collect();
         let errors = squares(r - self.clean);
-        Marks { errors, trivial: squares(&self.clean - &self.training.mean()), verdicts: Vec::new() }
+        Marks { errors, trivial: squares(&self.clean - &self.training.mean()), ..Marks::default() }
+    }
+
+    /// 1 for each wrong answer from the class scores `z`, beside those of always giving the commonest class.
+    pub fn mistakes(&self, z: Rows, loss: Loss) -> Marks {
+        let mut probabilities = z.to_owned();
+        loss.to_probabilities(&mut probabilities);
+        let verdicts: Vec<_> = (0..z.nrows()).map(|n| Verdict::new(z.row(n), probabilities.row(n))).collect();
+        let mistake = |answer: u8, n: usize| f32::from(answer != self.classes[n]);
+        Marks {
+            errors: (0..z.nrows()).map(|n| mistake(verdicts[n].class, n)).collect(),
+            trivial: (0..z.nrows()).map(|n| mistake(self.commonest_class, n)).collect(),
+            verdicts,
+            bounds: Vec::new(),
+        }
     }
 }
 

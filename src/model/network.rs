@@ -48,6 +48,24 @@ pub fn backward<'a, 's: 'a>(
     delta
 }
 
+/// [`backward`] for layers that others feed: it updates the first one too, and gives ∂J/∂a⁽⁰⁾ where that is `needed`.
+pub fn backward_to_input<'s>(
+    layers: &mut [Dense],
+    a: Activations,
+    delta: Rows,
+    needed: Option<Rows>,
+    step: &mut Step<'s>,
+) -> &'s mut Matrix {
+    let (delta, dj_dx) = (backward(layers, a, delta.reborrow(), step), step.room.matrix());
+    layers[0].propagate_and_update(
+        Term { input: a.at(0).reborrow(), delta: delta.reborrow() },
+        needed,
+        dj_dx,
+        step.descent,
+    );
+    dj_dx
+}
+
 /// One step of gradient descent. Returns the loss from before it.
 pub fn learn(layers: &mut [Dense], loss: Loss, step: &mut Step) -> f64 {
     let (x, last) = (step.batch.input, layers.len() - 1);
@@ -62,11 +80,19 @@ pub fn learn(layers: &mut [Dense], loss: Loss, step: &mut Step) -> f64 {
 
 /// The last layer's output for any number of examples `x`.
 pub fn output(layers: &[Dense], x: Rows) -> Matrix {
-    let mut out = Matrix::zeros((x.nrows(), layers.last().map_or(x.ncols(), Dense::outputs)));
-    let mut scratch = Scratch::default();
-    // A few rows at a time, because the kernels keep working memory for the largest product so far.
+    in_pieces(x, layers.last().map_or(x.ncols(), Dense::outputs), |x, room| forward(layers, x, room).top())
+}
+
+/// A `function` of `x` with this many `outputs`. It takes a few rows at a time, because the kernels keep working
+/// memory for the largest product so far.
+pub(super) fn in_pieces(
+    x: Rows,
+    outputs: usize,
+    function: impl for<'a> Fn(Rows<'a>, &mut Room<'a>) -> Rows<'a>,
+) -> Matrix {
+    let (mut out, mut scratch) = (Matrix::zeros((x.nrows(), outputs)), Scratch::default());
     for (x, mut out) in x.axis_chunks_iter(Axis(0), 96).zip(out.axis_chunks_iter_mut(Axis(0), 96)) {
-        out.assign(&forward(layers, x, &mut scratch.room()).top());
+        out.assign(&function(x.reborrow(), &mut scratch.room()));
     }
     out
 }

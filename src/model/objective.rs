@@ -5,6 +5,7 @@ use super::dense::{Dense, StartingWeights};
 use super::exam::{Exam, Marks};
 use super::stack::Model;
 use super::step::{Losses, Step};
+use crate::data::Split;
 
 #[derive(Clone, Copy, Default)]
 pub struct Needs {
@@ -27,6 +28,9 @@ pub trait Objective {
 
     /// Adds the layers that it trains to a `model` that lacks them.
     fn build(&self, _model: &mut Model, _start: StartingWeights) {}
+
+    /// Follows a `build` that made the network, if nothing was pre-trained.
+    fn begin(&self, _model: &mut Model, _examples: &Split) {}
 
     /// Forward, backward and update. Returns these examples' part of J, from before the update.
     fn step(&mut self, model: &mut Model, step: &mut Step) -> Losses;

@@ -1,9 +1,13 @@
 //! Autoencoders on top of one another, and the network made from them (thesis, section 4.2).
 
+use ndarray::{ArrayView1, Axis};
+
 use super::autoencoder::Autoencoder;
+use super::denoiser::Denoiser;
 use super::dense::Dense;
 use super::names::{LayerName, Name};
 use super::network;
+use super::objectives::variational::LOG_VARIANCE;
 use crate::kernels::{Matrix, Panels, Rows};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -15,6 +19,8 @@ pub struct Model {
     pub network: Vec<Dense>,
     /// Layers that train with the network and are not on its path, such as one for the variance of a code.
     pub side: Vec<Dense>,
+    /// The mean training image of a diffusion model, which alone has one. It does not train.
+    pub mean: Option<Panels>,
 }
 
 impl Model {
@@ -42,11 +48,30 @@ impl Model {
         }
     }
 
+    /// Makes the network answer about `mean` before it has learnt anything.
+    pub fn start_output_at(&mut self, mean: ArrayView1<f32>) {
+        let output = self.network.last_mut().expect("the network is built");
+        let bias = mean.insert_axis(Axis(0)).mapv(|mean| output.activation.inverse(mean));
+        output.bias = Panels::from_matrix(bias.view());
+    }
+
+    pub(super) fn side_layer(&self, name: LayerName) -> Option<&Dense> {
+        self.side.iter().find(|layer| layer.name == name)
+    }
+
+    pub fn denoiser(&self) -> Option<Denoiser<'_>> {
+        self.mean.as_ref().map(|_| Denoiser(self))
+    }
+
+    pub fn is_variational(&self) -> bool {
+        self.side_layer(LOG_VARIANCE).is_some()
+    }
+
     pub fn classifier(&self) -> Option<&[Dense]> {
         (self.network.last()?.name == LayerName::Head).then_some(&self.network)
     }
 
-    fn unrolled(&self) -> Option<&[Dense]> {
+    pub fn unrolled(&self) -> Option<&[Dense]> {
         (self.network.last()?.name == LayerName::Decoder(0)).then_some(&self.network)
     }
 
@@ -66,12 +91,36 @@ impl Model {
 
     /// The code of the first `depth` autoencoders, which [`Self::decode`] turns back into an input.
     pub fn encode(&self, x: Rows, depth: usize) -> Matrix {
+        let Some(denoiser) = self.denoiser() else { return network::output(&self.encoders(depth), x) };
+        network::in_pieces(x, self.network[depth - 1].outputs(), |x, room| {
+            denoiser.forward(x, None, room).at(depth - 1)
+        })
+    }
+
+    /// The layers of [`Self::encode`], lowest first.
+    pub fn encoders(&self, depth: usize) -> Vec<Dense> {
         if let Some(unrolled) = self.unrolled() {
-            return network::output(&unrolled[..depth], x);
+            return unrolled[..depth].to_vec();
         }
         let mut encoders = self.features(depth - 1);
         encoders.push(self.stack[depth - 1].encoder.clone());
-        network::output(&encoders, x)
+        encoders
+    }
+
+    /// The layers of [`Self::decode`], highest first. This copies tied weights.
+    pub fn decoders(&self, depth: usize) -> Vec<Dense> {
+        match self.unrolled() {
+            Some(unrolled) => unrolled[unrolled.len() - depth..].to_vec(),
+            None => self.stack[..depth].iter().rev().map(Autoencoder::untied_decoder).collect(),
+        }
+    }
+
+    /// The output of the first `depth` of [`Self::layers`]: what a head on top of them would be fed.
+    pub fn represent(&self, x: Rows, depth: usize) -> Matrix {
+        match self.denoiser() {
+            Some(_) if depth > 0 => self.encode(x, depth),
+            _ => network::output(&self.layers()[..depth], x),
+        }
     }
 
     pub fn decode(&self, code: Matrix, depth: usize) -> Matrix {
@@ -103,6 +152,7 @@ impl Model {
             add(encoder.name, Some(&mut encoder.weights), &mut encoder.bias);
             add(decoder.name, decoder.weights.as_mut(), &mut decoder.bias);
         }
+        all.extend(self.mean.as_mut().map(|mean| (LayerName::Side("mean").bias(), mean)));
         all
     }
 

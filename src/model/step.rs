@@ -15,6 +15,8 @@ pub struct Batch<'a> {
     pub input: Rows<'a>,
     /// The clean input, or a row of class probabilities.
     pub target: Rows<'a>,
+    /// Each example's class. Empty if the batch was not made from a data set.
+    pub classes: &'a [u8],
     /// One over the size of the whole batch: the objective is a mean.
     pub share: f32,
     /// For an objective that draws noise of its own.
@@ -23,7 +25,7 @@ pub struct Batch<'a> {
 
 impl<'a> Batch<'a> {
     pub fn whole(input: Rows<'a>, target: Rows<'a>) -> Self {
-        Self { input, target, share: 1.0 / input.nrows() as f32, draws: Draws::default() }
+        Self { input, target, classes: &[], share: 1.0 / input.nrows() as f32, draws: Draws::default() }
     }
 }
 
@@ -31,6 +33,9 @@ impl<'a> Batch<'a> {
 pub trait Descent {
     /// ∂J/∂W = Σ inputᵀ·δ
     fn update_weights(&mut self, layer: LayerName, weights: &mut Panels, terms: &[Term]);
+
+    /// Adds `pulls[j]` times unit j's own weights to the ∂J/∂W that comes next.
+    fn pull_units(&mut self, layer: LayerName, weights: &Panels, pulls: &[f32]);
 
     /// ∂J/∂b = the sum of δ over the examples
     fn update_bias(&mut self, layer: LayerName, bias: &mut Panels, delta: Rows);
@@ -62,8 +67,8 @@ pub struct Step<'a> {
 impl<'a> Step<'a> {
     /// A first step, on a whole batch.
     pub fn new<'b: 'a>(batch: Batch<'b>, descent: &'a mut dyn Descent, room: Room<'a>) -> Self {
-        let Batch { input, target, share, draws } = batch;
-        let batch = Batch { input: input.reborrow(), target: target.reborrow(), share, draws };
+        let Batch { input, target, classes, share, draws } = batch;
+        let batch = Batch { input: input.reborrow(), target: target.reborrow(), classes, share, draws };
         Self { batch, progress: 0.0, descent, room, batch_mean: None }
     }
 

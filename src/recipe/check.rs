@@ -5,13 +5,15 @@ use super::fields::{DataSet, LossKind, OptimizerKind, Recipe, Schedule, StageKin
 use super::shape::DataShape;
 use super::stage::Stage;
 use crate::data::{Corruption, Distortion, Fingerprint, MAX_CLASSES, Noise};
-use crate::model::{Activation, DIRECT_PCA_INPUTS};
+use crate::model::{Activation, DIRECT_PCA_INPUTS, Diffusion, Variational};
 
 const MAX_LAYERS: usize = 12;
 const MAX_UNITS: usize = 10_000;
 const MAX_WEIGHTS: usize = 25_000_000;
 pub(super) const MAX_EPOCHS: usize = 100_000;
 const MAX_POINTS: usize = 20_000;
+const MAX_PATCH: usize = 64;
+const MAX_PROBE_VALUES: usize = 16_000_000;
 const MAX_PCA_INPUTS: usize = 4096;
 /// Of a PCA that is too large to decompose whole.
 const MAX_SEARCHED_COMPONENTS: usize = 512;
@@ -32,7 +34,8 @@ pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked
     }
     at.within("init.scale", recipe.init.scale, 0.0..=100.0)?;
     at.within("measure.times", recipe.measure.times, 1..=1000)?;
-    corruption(At("measure"), recipe.measure.corruption, recipe.has_unit_inputs(0))?;
+    corruption(At("measure"), recipe.measure.corruption, recipe, 0)?;
+    probe(recipe, shape, train)?;
 
     let is_idle = recipe.pretrain.is_none() && recipe.head.is_none() && recipe.finetune.is_none();
     at.forbid(is_idle, "recipe", "trains nothing: add pretrain, head or finetune")?;
@@ -40,7 +43,12 @@ pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked
     match recipe.task() {
         Task::Classify => {
             at.unused(
-                &[("measure.corruption", recipe.measure.corruption.is_some())],
+                &[
+                    ("measure.corruption", recipe.measure.corruption.is_some()),
+                    ("data.leave_out", recipe.data.leave_out.is_some()),
+                    ("finetune.variational", recipe.variational().is_some()),
+                    ("finetune.diffusion", recipe.diffusion().is_some()),
+                ],
                 "is not for classifiers",
             )?;
             let field = if recipe.data.set == DataSet::Points { "data.point_labels" } else { "data" };
@@ -53,9 +61,50 @@ pub(super) fn recipe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked
         Task::Reconstruct => {
             at.require(depth > 0, "finetune.task", "reconstruct needs at least one entry in layers")?;
             let fields = [("head", recipe.head.is_some()), ("data.labels", recipe.data.labels.is_some())];
-            at.unused(&fields, "is for classifiers, and this recipe only reconstructs")
+            at.unused(&fields, "is for classifiers, and this recipe only reconstructs")?;
+            variational(recipe)?;
+            diffusion(recipe, shape)
         }
     }
+}
+
+fn probe(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
+    let (at, Some(labels)) = (At("measure"), recipe.measure.probe) else { return Ok(()) };
+    at.require(shape.classes >= 2, "probe", "needs labelled examples of two classes or more")?;
+    at.forbid(recipe.layers.is_empty(), "probe", "needs at least one entry in layers")?;
+    at.within("probe", labels, 1..=train.min(most_probe_labels(recipe, shape.width)))
+}
+
+/// A probe holds the features of all its examples.
+pub(super) fn most_probe_labels(recipe: &Recipe, width: usize) -> usize {
+    MAX_PROBE_VALUES / recipe.layers.iter().map(|layer| layer.units).fold(width, usize::max)
+}
+
+fn variational(recipe: &Recipe) -> Checked {
+    let (Some(Variational { beta }), Some(code)) = (recipe.variational(), recipe.layers.last()) else {
+        return Ok(());
+    };
+    At("finetune").within("variational.beta", beta, 0.0..=1000.0)?;
+    At("finetune").forbid(recipe.diffusion().is_some(), "diffusion", "cannot go with variational")?;
+    let path = format!("layers[{}]", recipe.layers.len() - 1);
+    let fields = [("activation", code.activation != Activation::Linear), ("top_k", code.top_k.is_some())];
+    At(&path).unused(&fields, "a variational code is Gaussian, so the last layer must be plain and linear")
+}
+
+fn diffusion(recipe: &Recipe, shape: DataShape) -> Checked {
+    let (at, Some(Diffusion { low, high, label })) = (At("finetune"), recipe.diffusion()) else {
+        return Ok(());
+    };
+    at.within("diffusion.low", low, 0.001..=100.0)?;
+    at.within("diffusion.high", high, low..=100.0)?;
+    let why = "judges the level of the noise from many pixels, so it is for images only";
+    at.forbid(recipe.data.set == DataSet::Points, "diffusion", why)?;
+    let why = "needs labelled examples of two classes or more";
+    at.forbid(label && shape.classes < 2, "diffusion.label", why)?;
+    let why = "cannot go with data.leave_out: some labels would never be learnt";
+    at.forbid(label && recipe.data.leave_out.is_some(), "diffusion.label", why)?;
+    At("").forbid(recipe.pretrain.is_some(), "pretrain", "is not for diffusion, which trains end to end")?;
+    At("data").forbid(recipe.data.is_centred(), "centre", "is not for diffusion, which centres its own input")
 }
 
 fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
@@ -112,7 +161,11 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
     at.within("train", train, 1..=shape.examples.saturating_sub(data.validation))?;
     at.within("labels", data.labels.unwrap_or(train), 1..=train)?;
     at.within("divisor", data.divisor, 1.0..=1000.0)?;
-    for (field, list) in [("classes", &data.classes), ("pretrain_classes", &data.pretrain_classes)] {
+    for (field, list) in [
+        ("classes", &data.classes),
+        ("pretrain_classes", &data.pretrain_classes),
+        ("leave_out", &data.leave_out),
+    ] {
         let Some(list) = list else { continue };
         let least = if field == "classes" && recipe.task() == Task::Classify { 2 } else { 1 };
         at.require(list.len() >= least, field, format_args!("must list at least {least}"))?;
@@ -130,6 +183,15 @@ fn data(recipe: &Recipe, shape: DataShape, train: usize) -> Checked {
         "pretrain_classes",
         "needs pretrain",
     )?;
+    if let Some(left_out) = &data.leave_out {
+        at.require(left_out.len() < shape.classes, "leave_out", "leaves no class to train on")?;
+        let fields = [
+            ("classes", data.classes.is_some()),
+            ("pretrain_classes", data.pretrain_classes.is_some()),
+            ("pen", data.pen.is_some()),
+        ];
+        at.unused(&fields, "cannot go with leave_out, which chooses the classes too")?;
+    }
     if let Some(pen) = data.pen {
         at.within("pen.digits", pen.digits, 0..=1_000_000)?;
         at.within("pen.scribbles", pen.scribbles, 0..=1_000_000)?;
@@ -167,7 +229,7 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
     let (path, layer, decoder) = (format!("layers[{l}]"), &recipe.layers[l], recipe.decoder(l));
     let (at, is_bounded) = (At(&path), recipe.has_unit_inputs(l));
     at.within("units", layer.units, 1..=MAX_UNITS)?;
-    corruption(at, layer.corruption, is_bounded)?;
+    corruption(at, layer.corruption, recipe, l)?;
 
     let unbounded = match l {
         0 => "this data is not confined to it",
@@ -209,12 +271,18 @@ fn layer(recipe: &Recipe, l: usize, inputs: usize) -> Checked {
         at.require(decoder == Activation::Linear, "jacobian", "needs a linear decoder")?;
         at.forbid(layer.top_k.is_some(), "jacobian", "needs a smooth code, which top_k is not")?;
     }
+    at.within("l1", layer.l1.unwrap_or(0.0), 0.0..=1000.0)?;
+    at.within("contractive", layer.contractive.unwrap_or(0.0), 0.0..=1000.0)?;
+    let is_rough = layer.contractive.is_some() && layer.top_k.is_some();
+    at.forbid(is_rough, "contractive", "needs a smooth code, which top_k is not")?;
 
     let penalties = [
         ("corruption", layer.corruption.is_some_and(|corruption| corruption.level > 0.0)),
         ("sparsity", layer.sparsity.is_some()),
         ("top_k", layer.top_k.is_some()),
         ("jacobian", layer.jacobian.is_some()),
+        ("l1", layer.l1.is_some()),
+        ("contractive", layer.contractive.is_some()),
     ];
     // Without pretrain these settings lie idle and are not refused: removing it is how one runs the control.
     if recipe.pretrain.as_ref().is_some_and(Training::is_pca) {
@@ -236,10 +304,16 @@ pub(super) fn most_components(inputs: usize) -> usize {
     if inputs > DIRECT_PCA_INPUTS { MAX_SEARCHED_COMPONENTS } else { inputs }
 }
 
-fn corruption(at: At, corruption: Option<Corruption>, is_bounded: bool) -> Checked {
-    let Some(Corruption { kind, level, rescale }) = corruption else { return Ok(()) };
+/// Of what goes into layer `l`.
+fn corruption(at: At, corruption: Option<Corruption>, recipe: &Recipe, l: usize) -> Checked {
+    let Some(Corruption { kind, level, rescale, size }) = corruption else { return Ok(()) };
+    let (is_bounded, is_image) = (recipe.has_unit_inputs(l), l == 0 && recipe.data.set != DataSet::Points);
     at.within("corruption.level", level, 0.0..=if kind == Noise::Gaussian { 10.0 } else { 0.99 })?;
     at.forbid(rescale && kind != Noise::Mask, "corruption.rescale", "is for masks only")?;
+    at.forbid(size.is_some() && kind != Noise::Patches, "corruption.size", "is for patches only")?;
+    at.within("corruption.size", size.unwrap_or(1), 1..=MAX_PATCH)?;
+    let why = "patches are squares of an image, and this input is not one";
+    at.forbid(kind == Noise::Patches && !is_image, "corruption.kind", why)?;
     let why = "salt-and-pepper sets inputs to 0 or 1, so it needs inputs in [0, 1]";
     at.forbid(kind == Noise::SaltAndPepper && !is_bounded, "corruption.kind", why)
 }
@@ -259,12 +333,19 @@ pub(super) fn stage(recipe: &Recipe, stage: &Stage, train: usize) -> Checked {
     let why = format_args!("must be from 1 to the {examples} examples it trains on, not {}", stage.batch);
     at.require((1..=examples).contains(&stage.batch), "batch", why)?;
     descent(at, stage)?;
-    corruption(at, settings.corruption, recipe.has_unit_inputs(stage.frozen))?;
+    corruption(at, settings.corruption, recipe, stage.frozen)?;
     if let Some(sizes) = settings.distortion {
         at.forbid(recipe.data.set == DataSet::Points, "distortion", "is for images only")?;
         distortion(at, sizes)?;
     }
-    at.forbid(settings.task.is_some() && stage.kind != StageKind::Finetune, "task", "is for finetune only")?;
+    if stage.kind != StageKind::Finetune {
+        let fields = [
+            ("task", settings.task.is_some()),
+            ("variational", settings.variational.is_some()),
+            ("diffusion", settings.diffusion.is_some()),
+        ];
+        at.unused(&fields, "is for finetune only")?;
+    }
     at.within("smoothing", settings.smoothing, 0.0..=0.9)?;
     if stage.task == Task::Reconstruct {
         at.forbid(settings.loss.is_some(), "loss", "is a classifier's; set a reconstruction loss in layers")?;

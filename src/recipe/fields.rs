@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
 use crate::data::{Corruption, Distortion, Fingerprint, Ink};
-use crate::model::{Activation, Loss, Sparsity, TopK};
+use crate::model::{Activation, Diffusion, Loss, Sparsity, TopK, Variational};
 use crate::pen::PenData;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
@@ -69,6 +69,9 @@ pub struct Data {
     pub classes: Option<Vec<u8>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub pretrain_classes: Option<Vec<u8>>,
+    /// Classes that training and validation go without. The test set keeps them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub leave_out: Option<Vec<u8>>,
     pub divisor: f32,
     /// Trains the first layer on each input minus its mean. Fitting turns it on for dense images.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -101,6 +104,7 @@ impl Default for Data {
             labels: None,
             classes: None,
             pretrain_classes: None,
+            leave_out: None,
             divisor: 255.0,
             centre: None,
             shuffle: true,
@@ -141,6 +145,12 @@ pub struct Layer {
     /// σ of the Jacobian penalty.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub jacobian: Option<f32>,
+    /// λ of the penalty λ Σ |h|.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub l1: Option<f32>,
+    /// λ of the penalty λ ‖∂h/∂x‖².
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contractive: Option<f32>,
     /// Replaces `pretrain.rate` for this layer.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub rate: Option<f32>,
@@ -245,6 +255,12 @@ pub struct Training {
     pub corruption: Option<Corruption>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub task: Option<Task>,
+    /// Makes a deep autoencoder variational.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub variational: Option<Variational>,
+    /// Makes a deep autoencoder a diffusion model.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub diffusion: Option<Diffusion>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub loss: Option<LossKind>,
     pub smoothing: f32,
@@ -256,6 +272,11 @@ impl Training {
     /// A recipe asks for PCA as an optimiser, though it is an objective of its own.
     pub fn is_pca(&self) -> bool {
         self.optimizer == OptimizerKind::Pca
+    }
+
+    fn task(&self) -> Task {
+        let generates = self.variational.is_some() || self.diffusion.is_some();
+        self.task.unwrap_or(if generates { Task::Reconstruct } else { Task::Classify })
     }
 
     pub fn halving(&self) -> f32 {
@@ -284,11 +305,14 @@ pub struct Measure {
     /// Reconstruction is also measured from test images damaged like this.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub corruption: Option<Corruption>,
+    /// How many labels a linear probe learns from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probe: Option<usize>,
 }
 
 impl Default for Measure {
     fn default() -> Self {
-        Self { times: 4, corruption: None }
+        Self { times: 4, corruption: None, probe: None }
     }
 }
 
@@ -296,10 +320,18 @@ impl Recipe {
     /// What the finished model does.
     pub fn task(&self) -> Task {
         match (&self.finetune, &self.head) {
-            (Some(finetune), _) => finetune.task.unwrap_or_default(),
+            (Some(finetune), _) => finetune.task(),
             (None, Some(_)) => Task::Classify,
             (None, None) => Task::Reconstruct,
         }
+    }
+
+    pub fn variational(&self) -> Option<Variational> {
+        self.finetune.as_ref()?.variational
+    }
+
+    pub fn diffusion(&self) -> Option<Diffusion> {
+        self.finetune.as_ref()?.diffusion
     }
 
     /// The loss that a classifier was last trained with.

@@ -1,6 +1,6 @@
 //! Points a recipe at a user's data.
 
-use super::check::{MAX_EPOCHS, most_components, same_data};
+use super::check::{MAX_EPOCHS, most_components, most_probe_labels, same_data};
 use super::error::RecipeError;
 use super::fields::{Data, DataSet, Recipe, Task, Training};
 use super::shape::DataShape;
@@ -52,7 +52,24 @@ impl Recipe {
             changes
                 .push("Only the pre-training runs: a classifier needs labels of two classes or more.".into());
         }
+        if classes < 2 && self.measure.probe.take().is_some() {
+            changes.push("measure.probe is left out: it needs labels of two classes or more.".into());
+        }
+        let noise = self.finetune.as_mut().and_then(|stage| stage.diffusion.as_mut());
+        if let Some(noise) = noise.filter(|noise| noise.label && classes < 2) {
+            noise.label = false;
+            changes.push("finetune.diffusion.label is off: it needs labels of two classes or more.".into());
+        }
         let data = &mut self.data;
+        let is_unfit = |list: &mut Vec<u8>| {
+            list.len() >= classes || list.iter().any(|&label| usize::from(label) >= classes)
+        };
+        if data.leave_out.take_if(is_unfit).is_some() {
+            data.leave_out = (classes >= 2).then(|| vec![0]);
+            let instead = if classes >= 2 { "the first" } else { "none" };
+            changes
+                .push(format!("data.leave_out does not fit the data's classes, so it leaves out {instead}."));
+        }
         for (field, list) in
             [("classes", &mut data.classes), ("pretrain_classes", &mut data.pretrain_classes)]
         {
@@ -89,7 +106,10 @@ impl Recipe {
         let tested = own.test.labels().filter(is_kept).count();
         data.labels.iter_mut().for_each(|labels| limit("data.labels", labels, kept));
 
-        let (labelled, mut largest) = (data.labels.unwrap_or(kept), 0);
+        let most = kept.min(most_probe_labels(self, own.train.width()));
+        self.measure.probe.iter_mut().for_each(|labels| limit("measure.probe", labels, most));
+
+        let (labelled, mut largest) = (self.data.labels.unwrap_or(kept), 0);
         for (name, stage) in self.stages_mut() {
             let most = if name == "pretrain" { kept } else { labelled };
             stage.batch.iter_mut().for_each(|batch| limit(&format!("{name}.batch"), batch, most));
@@ -129,6 +149,17 @@ impl Recipe {
                 ));
             }
         }
+        let stages = self.finetune.iter_mut().map(|stage| &mut stage.corruption);
+        let corruptions = self.layers.iter_mut().map(|layer| &mut layer.corruption).chain(stages);
+        let corruptions = corruptions.chain([&mut self.measure.corruption]).flatten();
+        for size in corruptions.filter_map(|corruption| corruption.size.as_mut()) {
+            let fitted = ((*size as f32 * ratio).round() as usize).max(1);
+            if fitted != *size {
+                changes
+                    .push(format!("corruption.size is {fitted}, not {size}, in proportion to the images."));
+                *size = fitted;
+            }
+        }
         let is_pca = self.pretrain.as_ref().is_some_and(Training::is_pca);
         let Some(layer) = self.layers.first_mut().filter(|_| is_pca) else { return };
         let most = most_components(width);
@@ -142,7 +173,7 @@ impl Recipe {
         let sample = Split::new(&Examples::Pixels { images: own.train.clone(), divisor: 255.0 }, 0..1000);
         let (x, mean) = (sample.first(usize::MAX), sample.mean());
         let (shared, variance) = (mean.dot(&mean), (&x - &mean).pow2().sum() / x.nrows() as f32);
-        if self.data.centre.is_none() && shared > DENSE * variance {
+        if self.data.centre.is_none() && self.diffusion().is_none() && shared > DENSE * variance {
             self.data.centre = Some(true);
             changes.push(
                 "data.centre is on: the images have no blank background, and learn better centred.".into(),

@@ -43,8 +43,12 @@ type Table<'a> = &'a [(&'a str, FieldKind)];
 
 const ACTIVATION: FieldKind = Words(&["sigmoid", "tanh", "relu", "linear"]);
 
-const CORRUPTION: Table =
-    &[("level", Number), ("kind", Words(&["mask", "gaussian", "salt-and-pepper"])), ("rescale", Flag)];
+const CORRUPTION: Table = &[
+    ("level", Number),
+    ("kind", Words(&["mask", "gaussian", "salt-and-pepper", "patches"])),
+    ("rescale", Flag),
+    ("size", Number),
+];
 
 const DATA: Table = &[
     ("set", Words(&["mnist", "points", "own"])),
@@ -53,7 +57,7 @@ const DATA: Table = &[
     ("ink", Text),
     ("train validation labels divisor", Number),
     ("centre", Flag),
-    ("classes pretrain_classes", List),
+    ("classes pretrain_classes leave_out", List),
     ("shuffle whole_batches", Flag),
     ("pen.digits pen.scribbles", Number),
     ("points point_labels", List),
@@ -63,14 +67,20 @@ const AUTOENCODER: Table = &[
     ("tied", Flag),
     ("decoder", ACTIVATION),
     ("loss", Words(&["cross-entropy", "squared"])),
-    ("sparsity.target sparsity.weight top_k.k top_k.start top_k.test jacobian rate", Number),
+    ("sparsity.target sparsity.weight top_k.k top_k.start top_k.test jacobian l1 contractive rate", Number),
 ];
 
 const SUPERVISED: Table =
     &[("loss", Words(&["cross-entropy", "squared", "svm"])), ("smoothing patience", Number)];
 
-const OTHERS: Table =
-    &[("seed init.scale", Number), ("init.head", Words(&["zero", "random"])), ("measure.times", Number)];
+const GENERATIVE: Table =
+    &[("variational.beta diffusion.low diffusion.high", Number), ("diffusion.label", Flag)];
+
+const OTHERS: Table = &[
+    ("seed init.scale", Number),
+    ("init.head", Words(&["zero", "random"])),
+    ("measure.times measure.probe", Number),
+];
 
 fn descent(optimizers: &'static [&'static str]) -> Vec<RecipeField> {
     listed(&[
@@ -90,7 +100,12 @@ pub fn recipe_fields() -> RecipeFields {
         data: listed(DATA),
         layer: [encoder, corruption, listed(AUTOENCODER)].concat(),
         pretrain: descent(&["sgd", "adam", "pca"]),
-        finetune: [listed(&[("task", Words(&["classify", "reconstruct"]))]), head.clone()].concat(),
+        finetune: [
+            listed(&[("task", Words(&["classify", "reconstruct"]))]),
+            head.clone(),
+            listed(GENERATIVE),
+        ]
+        .concat(),
         head,
         others: [listed(OTHERS), under("measure.corruption.", CORRUPTION)].concat(),
     }

@@ -17,7 +17,7 @@ const TYPE_NAMES: [(&str, &str); 5] = [
 ];
 
 /// The fields that hold an object.
-const OBJECTS: [&str; 11] = [
+const OBJECTS: [&str; 13] = [
     "data",
     "init",
     "pretrain",
@@ -29,6 +29,8 @@ const OBJECTS: [&str; 11] = [
     "sparsity",
     "top_k",
     "distortion",
+    "variational",
+    "diffusion",
 ];
 
 impl Recipe {

@@ -87,7 +87,8 @@ impl<'a> ModelFile<'a> {
         let (first, head) =
             (self.shape(LayerName::Encoder(0).weight()), self.shape(LayerName::Head.weight()));
         let width = first.or(head).map(|(inputs, _)| inputs);
-        let classes = head.map(|(_, outputs)| outputs).filter(|_| recipe.data.classes.is_none());
+        let labels = self.shape(LayerName::Side("label").weight()).map(|(inputs, _)| inputs);
+        let classes = head.map(|(_, outputs)| outputs).or(labels).filter(|_| recipe.data.classes.is_none());
         let shape = DataShape {
             width: width.unwrap_or(DataShape::MNIST.width),
             classes: classes.unwrap_or(DataShape::MNIST.classes),

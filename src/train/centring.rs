@@ -13,7 +13,7 @@ use ndarray::Axis;
 
 use super::optimizer::Piece;
 use crate::kernels::{Matrix, Panels, Rows, multiply, reshape};
-use crate::model::{Activation, Autoencoder, Dense, Model};
+use crate::model::{Autoencoder, Dense, Model};
 
 pub(super) struct Centring {
     /// μ, as one row.
@@ -58,11 +58,7 @@ impl Centring {
     /// Starts b′ at zero, and the decoder's bias at what gives μ.
     pub fn start(&self, Autoencoder { encoder, decoder, .. }: &mut Autoencoder) {
         self.shift_bias(encoder, -1.0);
-        let bias = self.mean.mapv(|mean| match (decoder.activation, mean.clamp(0.01, 0.99)) {
-            (Activation::Sigmoid, mean) => (mean / (1.0 - mean)).ln(),
-            (Activation::Tanh, mean) => mean.atanh(),
-            (Activation::Relu | Activation::Linear, _) => mean,
-        });
+        let bias = self.mean.mapv(|mean| decoder.activation.inverse(mean));
         decoder.bias = Panels::from_matrix(bias.view());
     }
 }

@@ -91,7 +91,7 @@ fn recipe(old: &Plan, corrections: usize) -> (Recipe, usize) {
         smoothing: last.settings.smoothing,
         ..Training::default()
     };
-    let measure = Measure { times: 1, corruption: None };
+    let measure = Measure { times: 1, ..Measure::default() };
     let recipe = Recipe { data, head: None, finetune: Some(finetune), measure, ..old.recipe.clone() };
     (recipe, ((showings / epochs).ceil() as usize).max(corrections))
 }

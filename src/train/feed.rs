@@ -54,6 +54,8 @@ pub(super) struct Feed {
     clean: Matrix,
     corrupted: Matrix,
     probabilities: Matrix,
+    /// A scribble, which has no class, is given the first.
+    labels: Vec<u8>,
 
     scratch: Scratch,
     raw: Matrix,
@@ -84,6 +86,7 @@ impl Feed {
             clean,
             corrupted,
             probabilities,
+            labels: Vec::new(),
             scratch,
             raw,
         }
@@ -104,7 +107,7 @@ impl Feed {
         let target = if self.classes.is_some() { &self.probabilities } else { &self.clean };
         let [input, target]: [Rows; 2] = [input, target].map(|matrix| matrix.slice(s![rows.clone(), ..]));
         let draws = Draws { seed: self.seed, stage: self.stage.key(), epoch, first: positions.start };
-        Batch { input, target, share, draws }
+        Batch { input, target, classes: &self.labels[rows], share, draws }
     }
 
     pub fn drop_cache(&mut self) {
@@ -127,14 +130,16 @@ impl Feed {
         let random = |purpose, example| -> Generator { generator(seed, purpose, &[key, epoch, example]) };
         let blank = self.is_centred.then(|| self.split.mean());
 
+        let class = |example: usize| match example.checked_sub(self.split.len()) {
+            None => Some(self.split.class(example)),
+            Some(generated) => self.pen.label(generated),
+        };
+        self.labels.clear();
+        self.labels.extend(examples.clone().map(|example| class(example).unwrap_or(0)));
         if let Some(classes) = self.classes {
             reshape(&mut self.probabilities, (examples.len(), classes));
             for (example, row) in examples.clone().zip(rows_mut(&mut self.probabilities)) {
-                let class = match example.checked_sub(self.split.len()) {
-                    None => Some(self.split.class(example)),
-                    Some(generated) => self.pen.label(generated),
-                };
-                write_probabilities(class, self.stage.settings.smoothing, row);
+                write_probabilities(class(example), self.stage.settings.smoothing, row);
             }
         }
 

@@ -1,7 +1,12 @@
 //! What a run reports about itself.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
+
+use super::comparison::{Order, paired};
+use crate::model::Losses;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct Score {
@@ -36,6 +41,13 @@ impl Score {
             trivial: None,
         }
     }
+
+    /// With the `trivial` errors of the same examples beside it.
+    pub fn beside(errors: &[f32], trivial: &[f32], are_mistakes: bool) -> Self {
+        let is_beaten = paired(errors, trivial) == Order::Lower;
+        let trivial = Trivial { error: Self::of(trivial, are_mistakes).error, is_beaten };
+        Self { trivial: Some(trivial), ..Self::of(errors, are_mistakes) }
+    }
 }
 
 /// The held-out examples that a score is of.
@@ -45,14 +57,53 @@ pub enum Part {
     Validation,
     Test,
     CorruptedTest,
+    /// The test examples, as a linear probe on the model's features classifies them.
+    Probe,
+    /// The same, on pixels.
+    PixelProbe,
 }
 
 /// The mean training loss since the point before.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, Tsify)]
 pub struct LossPoint {
     pub stage: usize,
     pub epoch: f64,
     pub loss: f64,
+    /// What `loss` is the sum of, by name, if it has several terms.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    #[tsify(type = "Record<string, number>")]
+    pub terms: BTreeMap<String, f64>,
+}
+
+/// The terms of the loss since the last point of the curve.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub(super) struct RecentTerms {
+    sums: BTreeMap<String, f64>,
+    examples: usize,
+}
+
+impl RecentTerms {
+    pub fn add(&mut self, losses: Losses, examples: usize) {
+        if losses.terms().count() < 2 {
+            return;
+        }
+        for (name, mean) in losses.terms() {
+            match self.sums.get_mut(name) {
+                Some(sum) => *sum += mean * examples as f64,
+                None => _ = self.sums.insert(name.into(), mean * examples as f64),
+            }
+        }
+        self.examples = self.examples.saturating_add(examples);
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.sums.is_empty()
+    }
+
+    pub fn take_means(&mut self) -> BTreeMap<String, f64> {
+        let Self { sums, examples } = std::mem::take(self);
+        sums.into_iter().map(|(name, sum)| (name, sum / examples.max(1) as f64)).collect()
+    }
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
@@ -64,6 +115,19 @@ pub struct Measurement {
     pub test: Option<Score>,
     /// On test images damaged by the recipe's `measure.corruption`.
     pub corrupted: Option<Score>,
+    /// The test error of a linear classifier on the top layer's features, from `measure.probe` labels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub probe: Option<Score>,
+    /// The same, on pixels.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub pixel_probe: Option<Score>,
+    /// Of a variational autoencoder, in nats a test image: `rebuilding` + `kl`, whatever β was.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub negative_elbo: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub rebuilding: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub kl: Option<Score>,
 }
 
 impl Measurement {
@@ -72,12 +136,15 @@ impl Measurement {
             Part::Validation => &mut self.validation,
             Part::Test => &mut self.test,
             Part::CorruptedTest => &mut self.corrupted,
+            Part::Probe => &mut self.probe,
+            Part::PixelProbe => &mut self.pixel_probe,
         }
     }
 }
 
 impl Part {
-    pub(crate) const ALL: [Self; 3] = [Self::Validation, Self::Test, Self::CorruptedTest];
+    pub(crate) const ALL: [Self; 5] =
+        [Self::Validation, Self::Test, Self::CorruptedTest, Self::Probe, Self::PixelProbe];
 }
 
 /// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.
@@ -88,6 +155,7 @@ pub struct GradientSizes {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
+#[tsify(hashmap_as_object)]
 pub struct History {
     pub losses: Vec<LossPoint>,
     pub measurements: Vec<Measurement>,

@@ -2,12 +2,12 @@
 
 use ndarray::{Array1, ArrayView1};
 
-use super::comparison::{Order, paired};
-use super::history::{Score, Trivial};
+use super::history::Score;
+use super::probe::Probe;
 use crate::data::random::{Draws, Purpose, generator};
 use crate::data::{Corruption, Split};
 use crate::kernels::{Matrix, Scratch, rows_mut};
-use crate::model::{Exam, Marks, Model, Objective};
+use crate::model::{Bound, Exam, Marks, Model, Objective};
 
 /// Corruption of held-out examples, in the same way for every run, whatever its seed.
 #[derive(Clone)]
@@ -38,6 +38,8 @@ pub(super) struct HeldOut<'a> {
 #[derive(Default)]
 pub(super) struct Evaluation {
     damage: Option<Damage>,
+    /// It learns first, and is then measured in the objective's place.
+    probe: Option<Probe>,
     /// Of each example so far.
     pub marks: Marks,
     commonest_class: Option<u8>,
@@ -50,6 +52,10 @@ impl Evaluation {
         Self { damage, ..Self::default() }
     }
 
+    pub fn probing(probe: Probe) -> Self {
+        Self { probe: Some(probe), ..Self::default() }
+    }
+
     /// Takes `piece` more of the examples, and says whether all are done.
     pub fn advance(
         &mut self,
@@ -58,6 +64,9 @@ impl Evaluation {
         held_out: HeldOut,
         piece: usize,
     ) -> bool {
+        if self.probe.as_mut().is_some_and(|probe| probe.learn(model, piece)) {
+            return false;
+        }
         let (HeldOut { split, count, training }, first) = (held_out, self.marks.errors.len());
         let examples = first..count.min(first + piece);
         split.read_into(examples.clone(), &mut self.clean);
@@ -75,7 +84,11 @@ impl Evaluation {
             draws: Draws { first, ..Draws::default() },
             room: self.scratch.room(),
         };
-        let Marks { errors, trivial, verdicts } = objective.measure(model, &mut exam);
+        let Marks { errors, trivial, verdicts, bounds } = match &self.probe {
+            Some(probe) => probe.measure(model, &mut exam),
+            None => objective.measure(model, &mut exam),
+        };
+        self.marks.bounds.extend(bounds);
         self.marks.errors.extend(errors);
         self.marks.trivial.extend(trivial);
         self.marks.verdicts.extend(verdicts);
@@ -83,10 +96,15 @@ impl Evaluation {
     }
 
     pub fn score(&self) -> Score {
-        let Marks { errors, trivial, verdicts } = &self.marks;
-        let are_mistakes = !verdicts.is_empty();
-        let is_beaten = paired(errors, trivial) == Order::Lower;
-        let trivial = Trivial { error: Score::of(trivial, are_mistakes).error, is_beaten };
-        Score { trivial: Some(trivial), ..Score::of(errors, are_mistakes) }
+        Score::beside(&self.marks.errors, &self.marks.trivial, !self.marks.verdicts.is_empty())
+    }
+
+    /// −ELBO, its rebuilding term and its KL term, if the model is variational.
+    pub fn bound(&self) -> [Option<Score>; 3] {
+        let terms: [fn(&Bound) -> f32; 3] = [|at| at.rebuilding + at.kl, |at| at.rebuilding, |at| at.kl];
+        terms.map(|term| {
+            let values: Vec<f32> = self.marks.bounds.iter().map(term).collect();
+            (!values.is_empty()).then(|| Score::of(&values, false))
+        })
     }
 }

@@ -7,6 +7,7 @@ mod feed;
 mod history;
 mod measure;
 mod optimizer;
+mod probe;
 mod recorder;
 mod run;
 mod splits;

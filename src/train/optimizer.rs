@@ -43,12 +43,20 @@ pub struct Optimizer {
     pub(super) moments: BTreeMap<Name, Moments>,
     /// The gradients of a batch's pieces so far.
     sums: BTreeMap<Name, Option<Panels>>,
+    /// The weights whose sum holds more than that, so that even a whole batch must go through it.
+    pulled: Option<Name>,
     bias_gradient: Panels,
 }
 
 impl Descent for Optimizer {
     fn update_weights(&mut self, layer: LayerName, weights: &mut Panels, terms: &[Term]) {
         self.take(layer.weight(), weights, Gradient::Sum(terms));
+    }
+
+    fn pull_units(&mut self, layer: LayerName, weights: &Panels, pulls: &[f32]) {
+        let sum = self.sums.entry(layer.weight()).or_default();
+        sum.get_or_insert_with(|| Panels::zeros(weights.dim())).add_scaled_columns(weights, pulls);
+        self.pulled = Some(layer.weight());
     }
 
     fn update_bias(&mut self, layer: LayerName, bias: &mut Panels, delta: Rows) {
@@ -77,8 +85,18 @@ impl Descent for Optimizer {
 
 impl Optimizer {
     pub fn new(method: Method, weight_decay: f32) -> Self {
-        let (moments, sums, bias_gradient) = Default::default();
-        Self { method, weight_decay, rate: 0.0, update: 1, piece: Piece::Whole, moments, sums, bias_gradient }
+        let (moments, sums, pulled, bias_gradient) = Default::default();
+        Self {
+            method,
+            weight_decay,
+            rate: 0.0,
+            update: 1,
+            piece: Piece::Whole,
+            moments,
+            sums,
+            pulled,
+            bias_gradient,
+        }
     }
 
     /// Says what the next step is: a `piece` of the batch after `updates_done` others.
@@ -87,13 +105,14 @@ impl Optimizer {
     }
 
     fn take(&mut self, name: Name, parameter: &mut Panels, gradient: Gradient) {
-        if self.piece == Piece::Whole {
+        let is_pulled = self.pulled.take_if(|pulled| *pulled == name).is_some();
+        if self.piece == Piece::Whole && !is_pulled {
             return self.apply(name, parameter, gradient);
         }
         let mut sum =
             self.sums.entry(name).or_default().take().unwrap_or_else(|| Panels::zeros(parameter.dim()));
         add_gradient(gradient, &mut sum);
-        if self.piece == Piece::Last {
+        if self.piece != Piece::Early {
             self.apply(name, parameter, Gradient::Stored(&sum));
             sum.clear();
         }

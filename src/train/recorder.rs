@@ -19,6 +19,11 @@ impl Descent for Recorder {
         add_gradient(Gradient::Sum(terms), sum);
     }
 
+    fn pull_units(&mut self, layer: LayerName, weights: &Panels, pulls: &[f32]) {
+        let sum = self.gradients.entry(layer).or_insert_with(|| Panels::zeros(weights.dim()));
+        sum.add_scaled_columns(weights, pulls);
+    }
+
     fn update_bias(&mut self, layer: LayerName, _: &mut Panels, delta: Rows) {
         self.deltas.insert(layer, delta.to_owned());
     }

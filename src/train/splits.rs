@@ -15,6 +15,8 @@ pub struct Splits {
     /// What `head` and `finetune` learn from.
     pub train: Split,
     pub validation: Split,
+    /// What a linear probe learns from.
+    pub probe: Option<Split>,
     /// `None` until the test images arrive.
     pub test: Option<Split>,
 }
@@ -39,7 +41,16 @@ impl Plan {
         let split = |range: Range<usize>, classes: &Option<Vec<u8>>| {
             Split::new(&examples, range).of_classes(classes.as_deref())
         };
+        let left_out = data.leave_out.as_deref().unwrap_or_default();
         let mut train = split(0..self.train, &data.classes);
+        let probe = self.recipe.measure.probe.map(|labels| {
+            let why = format_args!("{labels} is more than the {} examples of these classes", train.len());
+            At("measure").require(labels <= train.len(), "probe", why)?;
+            Ok(train.clone().balanced(labels, &mut generator(self.recipe.seed, Purpose::Labels, &[])))
+        });
+        let probe = probe.transpose()?;
+        train = train.leaving_out(left_out);
+        at.require(left_out.is_empty() || !train.is_empty(), "leave_out", "leaves no example to train on")?;
         let pretrain = data.pretrain_classes.as_ref().map(|_| split(0..self.train, &data.pretrain_classes));
         let pretrain = pretrain.unwrap_or_else(|| train.clone());
         for (field, labels, split) in
@@ -55,7 +66,8 @@ impl Plan {
             at.require(labels <= train.len(), "labels", why)?;
             train = train.balanced(labels, &mut generator(self.recipe.seed, Purpose::Labels, &[]));
         }
-        let mut validation = split(self.train..self.train + data.validation, &data.classes);
+        let mut validation =
+            split(self.train..self.train + data.validation, &data.classes).leaving_out(left_out);
         at.require(
             data.validation == 0 || !validation.is_empty(),
             "validation",
@@ -81,7 +93,7 @@ impl Plan {
             // Points are a picture of a distribution, not a sample to generalise from: they are their own test set.
             None => (data.set == DataSet::Points).then(|| self.test_split(images)),
         };
-        Ok(Splits { pretrain, train, validation, test })
+        Ok(Splits { pretrain, train, validation, probe, test })
     }
 
     pub(super) fn test_split(&self, images: &Dataset) -> Split {

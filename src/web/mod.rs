@@ -1,10 +1,12 @@
 //! What JavaScript can call. This layer only converts values and keeps time.
 
+mod codes;
 mod error;
 mod model;
 mod own;
 mod pen;
 mod run;
+mod sampling;
 mod threads;
 
 use serde::Serialize;
@@ -31,6 +33,11 @@ fn maybe<T: Tsify + Serialize>(value: Option<T>) -> Result<Option<Ts<T>>, Engine
 fn points(coordinates: Vec<f32>, width: usize) -> Result<Matrix, EngineError> {
     Matrix::from_shape_vec((coordinates.len() / width, width), coordinates)
         .map_err(|_| EngineError::input(format!("each point needs {width} coordinates")))
+}
+
+/// Workers and Node both have this global, on different kinds of global object.
+fn clock() -> web_sys::Performance {
+    js_sys::Reflect::get(&js_sys::global(), &"performance".into()).unwrap_throw().unchecked_into()
 }
 
 #[wasm_bindgen(start)]

@@ -92,6 +92,12 @@ impl Model {
         Ok(inspect::field(&self.0.model, points(at, self.0.plan.width)?.view()).into_iter().collect())
     }
 
+    /// All the points at the start, then all of them after each step of x ← r(x).
+    pub fn walk(&self, starts: Vec<f32>, steps: usize) -> Result<Vec<f32>, EngineError> {
+        let places = inspect::walk(&self.0.model, points(starts, self.0.plan.width)?, steps)?;
+        Ok(places.into_iter().flatten().collect())
+    }
+
     pub fn decode(&self, codes: Vec<f32>) -> Answer<Tiles> {
         let depth = stack(&self.0.model)?.len();
         answer(inspect::decoded(&self.0.model, points(codes, self.0.plan.inputs(depth))?))

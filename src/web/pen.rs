@@ -5,6 +5,8 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 
 use super::error::EngineError;
+use super::maybe;
+use crate::inspect::Tiles;
 use crate::kernels::Matrix;
 use crate::pen;
 
@@ -20,6 +22,12 @@ pub struct Correction {
 
 pub(super) fn image_of(drawing: Ts<Drawing>) -> Result<Option<Matrix>, EngineError> {
     Ok(pen::Drawing::new(drawing.to_rust()?.0)?.image())
+}
+
+/// The strokes as a 28 × 28 digit. Nothing for a blank drawing.
+#[wasm_bindgen]
+pub fn rasterise(drawing: Ts<Drawing>) -> Result<Option<Ts<Tiles>>, EngineError> {
+    maybe(image_of(drawing)?.map(|image| Tiles::of(image.view())))
 }
 
 pub(super) fn checked(corrections: Vec<Ts<Correction>>) -> Result<Vec<(pen::Drawing, u8)>, EngineError> {

@@ -3,16 +3,15 @@
 use js_sys::Uint8Array;
 use serde::Serialize;
 use tsify::{Ts, Tsify};
-use wasm_bindgen::JsCast;
 use wasm_bindgen::prelude::*;
 
 use super::error::EngineError;
 use super::model::Model;
 use super::pen::{Correction, checked};
 use super::threads::govern;
-use super::{Answer, Dataset, answer, maybe, plan};
+use super::{Answer, Dataset, answer, clock, maybe, plan};
 use crate::data::Corruption;
-use crate::inspect::{self, Activity, Agreement, CodeMap, Mistakes, Restorations, Trace, stack, up_to};
+use crate::inspect::{self, Activity, Agreement, Mistakes, Restorations, Trace, Yardstick, stack, up_to};
 use crate::kernels::threads;
 use crate::recipe::{DataShape, Plan};
 use crate::store::{self, ModelFile};
@@ -77,17 +76,16 @@ pub fn compare(a: Ts<Outcome>, b: Ts<Outcome>) -> Answer<Order> {
 
 #[wasm_bindgen]
 pub struct Run {
-    run: train::Run,
+    pub(super) run: train::Run,
+    /// Of the training images and of the test ones, each made when it is first needed.
+    pub(super) yardsticks: [Option<Yardstick>; 2],
     clock: web_sys::Performance,
     seats_used: usize,
 }
 
 impl From<train::Run> for Run {
     fn from(run: train::Run) -> Self {
-        // Workers and Node both have this global, on different kinds of global object.
-        let clock =
-            js_sys::Reflect::get(&js_sys::global(), &"performance".into()).unwrap_throw().unchecked_into();
-        Self { run, clock, seats_used: 1 }
+        Self { run, clock: clock(), seats_used: 1, yardsticks: [None, None] }
     }
 }
 
@@ -210,12 +208,6 @@ impl Run {
         maybe(inspect::mistakes(&self.run, count))
     }
 
-    #[wasm_bindgen(js_name = codeMap)]
-    pub fn code_map(&self, count: usize) -> Answer<CodeMap> {
-        stack(self.run.model())?;
-        answer(inspect::code_map(&self.run, count))
-    }
-
     pub fn trace(&mut self) -> Result<Option<Ts<Trace>>, EngineError> {
         maybe(inspect::trace(&mut self.run))
     }
@@ -224,6 +216,15 @@ impl Run {
     pub fn field_agreement(&self, sigma: f32) -> Answer<Agreement> {
         up_to(&self.run.model().stack, 1)?;
         answer(inspect::field_agreement(&self.run, sigma))
+    }
+
+    /// The density of the training points under Gaussian noise at each point, over the greatest of them.
+    pub fn density(&self, sigma: f32, at: Vec<f32>) -> Result<Vec<f32>, EngineError> {
+        if sigma.is_nan() || sigma <= 0.0 {
+            return Err(EngineError::input(format!("sigma must be more than 0, not {sigma}")));
+        }
+        let data = self.run.training_examples().first(usize::MAX);
+        Ok(inspect::density(data.view(), sigma, super::points(at, data.ncols())?.view()))
     }
 
     /// The field of a perfect denoiser of the training points under Gaussian noise.

@@ -1,12 +1,14 @@
 //! Trains one autoencoder of the stack, on the codes of those below it (thesis, chapter 3).
 //!
 //! ```text
-//! J = mean L(x, r(x̃)) + β Σ KL(ρ ‖ ρ̂) + mean ½ σ² ‖∂r/∂x‖²
+//! J = mean L(x, r(x̃)) + β Σ KL(ρ ‖ ρ̂) + mean ½ σ² ‖∂r/∂x‖² + mean λ₁ Σ |h| + mean λ₂ ‖∂h/∂x‖²
 //! ```
 
 use crate::kernels::Term;
 use crate::model::jacobian::JacobianPenalty;
-use crate::model::{Costs, Dense, Exam, Loss, Losses, Marks, Model, Objective, Sparsity, Step, TopK};
+use crate::model::{
+    Costs, Dense, Exam, Loss, Losses, Marks, Model, Objective, Sparsity, Step, TopK, penalties,
+};
 
 pub struct Autoencode {
     pub layer: usize,
@@ -15,6 +17,17 @@ pub struct Autoencode {
     pub sparsity: Option<Sparsity>,
     /// σ
     pub jacobian: Option<f32>,
+    /// λ₁
+    pub l1: Option<f32>,
+    /// λ₂
+    pub contractive: Option<f32>,
+}
+
+impl Autoencode {
+    /// With no penalty.
+    pub fn plain(layer: usize, loss: Loss) -> Self {
+        Self { layer, loss, top_k: None, sparsity: None, jacobian: None, l1: None, contractive: None }
+    }
 }
 
 impl Objective for Autoencode {
@@ -37,6 +50,12 @@ impl Objective for Autoencode {
         autoencoder.back_through_decoder(output_delta, autoencoder.encoder.gate(h), dj_dh);
         if let Some(sparsity) = self.sparsity {
             losses.add("sparsity", sparsity.penalise(h, dj_dh, step));
+        }
+        if let Some(lambda) = self.l1 {
+            losses.add("l1", penalties::l1(lambda, h, dj_dh, step));
+        }
+        if let Some(lambda) = self.contractive {
+            losses.add("contractive", penalties::contractive(lambda, &autoencoder.encoder, h, dj_dh, step));
         }
         let jacobian = self.jacobian.map(|sigma| JacobianPenalty::new(autoencoder, sigma, h, dj_dh, batch));
         let hidden_delta = autoencoder.encoder.backward(h, dj_dh);

@@ -3,7 +3,7 @@
 use crate::kernels::Panels;
 use crate::model::{
     Activation, Costs, Dense, Exam, LayerName, Loss, Losses, Marks, Model, Needs, Objective, StartingWeights,
-    Step, Verdict, network,
+    Step, network,
 };
 
 pub struct Classify {
@@ -40,14 +40,6 @@ impl Objective for Classify {
 
     fn measure(&self, model: &Model, exam: &mut Exam) -> Marks {
         let z = network::forward(&model.network, exam.input, &mut exam.room).top();
-        let mut probabilities = z.to_owned();
-        self.loss.to_probabilities(&mut probabilities);
-        let verdicts: Vec<_> = (0..z.nrows()).map(|n| Verdict::new(z.row(n), probabilities.row(n))).collect();
-        let mistake = |answer: u8, n: usize| f32::from(answer != exam.classes[n]);
-        Marks {
-            errors: (0..z.nrows()).map(|n| mistake(verdicts[n].class, n)).collect(),
-            trivial: (0..z.nrows()).map(|n| mistake(exam.commonest_class, n)).collect(),
-            verdicts,
-        }
+        exam.mistakes(z, self.loss)
     }
 }

@@ -7,7 +7,7 @@ mod watch;
 use std::collections::BTreeMap;
 
 use super::centring::Centring;
-use super::history::{History, Measurement, Part, State};
+use super::history::{History, Measurement, Part, RecentTerms, State};
 use super::measure::Evaluation;
 use super::splits::Splits;
 use super::stopping::EarlyStopping;
@@ -20,7 +20,7 @@ pub(crate) use snapshot::{Position, Snapshot, Unresumable};
 
 enum Phase {
     Training,
-    Measuring { part: Part, evaluation: Box<Evaluation>, measurement: Measurement },
+    Measuring { part: Part, evaluation: Box<Evaluation>, measurement: Box<Measurement> },
     Done,
     Failed(String),
 }
@@ -42,6 +42,7 @@ pub struct Run {
     history: History,
     /// Σ loss and Σ examples since the last point of the curve.
     recent: (f64, usize),
+    recent_terms: RecentTerms,
     last_loss: Option<f64>,
     /// Its terms.
     losses: Losses,
@@ -76,9 +77,15 @@ impl Run {
             "layers",
             "differ from the starting model's",
         )?;
-        let has_other_output =
-            (plan.recipe.task(), plan.classes) != (source.plan.recipe.task(), source.plan.classes);
-        let fits = source.model.network.is_empty() || !has_other_output;
+        let kind = |Plan { recipe, classes, .. }: &Plan| {
+            (
+                recipe.task(),
+                *classes,
+                recipe.variational().is_some(),
+                recipe.diffusion().map(|noise| noise.label),
+            )
+        };
+        let fits = source.model.network.is_empty() || kind(&plan) == kind(&source.plan);
         At("").require(fits, "finetune", "has another task or other classes than the starting model")?;
         let first = plan.stages.iter().take_while(|stage| stage.kind == StageKind::Pretrain).count();
         At("").require(
@@ -108,6 +115,7 @@ impl Run {
             stages: (first, first),
             history: History::default(),
             recent: (0.0, 0),
+            recent_terms: RecentTerms::default(),
             last_loss: None,
             losses: Losses::default(),
             updates: 0,
@@ -191,7 +199,11 @@ impl Run {
 
 fn enter(plan: &Plan, index: usize, splits: &Splits, model: &mut Model) -> (Trainer, Option<EarlyStopping>) {
     let stage = &plan.stages[index];
+    let is_new = model.network.is_empty() && plan.recipe.pretrain.is_none();
     plan.build(stage, model);
+    if is_new {
+        plan.objective(stage).begin(model, splits.of(stage));
+    }
     let trainer = Trainer::new(plan, stage, splits.of(stage), model);
     let stopping =
         stage.settings.patience.map(|patience| EarlyStopping::new(patience, trainer.sizes.updates_an_epoch));

@@ -1,5 +1,7 @@
 //! What a run shows of itself.
 
+use ndarray::ArrayView1;
+
 use super::{Phase, Run};
 use crate::data::{Corruption, Split};
 use crate::kernels::Matrix;
@@ -108,8 +110,12 @@ impl Run {
     }
 
     pub(super) fn damage(&self, corruption: Corruption) -> Damage {
-        let blank = self.plan.recipe.data.is_centred().then(|| self.training_examples().mean().to_owned());
-        Damage { corruption, blank }
+        Damage { corruption, blank: self.blank().map(|blank| blank.to_owned()) }
+    }
+
+    /// What a mask leaves of an image, unless that is black.
+    pub fn blank(&self) -> Option<ArrayView1<'_, f32>> {
+        self.plan.recipe.data.is_centred().then(|| self.training_examples().mean())
     }
 
     /// How the model that a stage has kept did on a `part`, for [`crate::train::compare`].
@@ -123,6 +129,13 @@ impl Run {
         let errors = errors
             .map(|(values, split)| Errors { set: split.identity(values.len()), values: values.clone() });
         Some(Outcome { score, errors })
+    }
+
+    /// The test examples, and the error on each at the last measurement.
+    pub fn test_errors(&self) -> Option<(&Split, &[f32])> {
+        let test = self.splits.test.as_ref()?;
+        let (_, errors) = self.errors.iter().rfind(|((_, part), _)| *part == Part::Test)?;
+        (errors.len() <= test.len()).then_some((test, errors))
     }
 
     /// The test examples, and the classifier's answers at the last measurement.

@@ -11,7 +11,7 @@ use super::{Phase, Run};
 use crate::data::{Dataset, Split};
 use crate::model::{Model, Name, Verdict};
 use crate::recipe::{Plan, RecipeError, Stage, StageKind};
-use crate::train::history::{History, Measurement, Part};
+use crate::train::history::{History, Measurement, Part, RecentTerms};
 use crate::train::optimizer::Moments;
 
 pub(crate) struct Snapshot {
@@ -40,7 +40,7 @@ fn require(holds: bool, what: &'static str) -> Result<(), Unresumable> {
 #[serde(rename_all = "kebab-case")]
 enum Doing {
     Training,
-    Measuring(Part, Measurement),
+    Measuring(Part, Box<Measurement>),
     Done,
     Failed(String),
 }
@@ -57,6 +57,8 @@ pub(crate) struct Position {
     /// Early stopping's patience, and the bits of the best validation error: decimals could lose the last.
     stopping: Option<(u64, Option<u64>)>,
     recent: (f64, usize),
+    #[serde(default, skip_serializing_if = "RecentTerms::is_empty")]
+    recent_terms: RecentTerms,
     last_loss: Option<f64>,
     /// As bits, like the best validation error.
     lowest_loss: Option<[u64; 2]>,
@@ -91,7 +93,7 @@ impl Run {
     fn position(&self) -> Position {
         let doing = match &self.phase {
             Phase::Training => Doing::Training,
-            Phase::Measuring { part, measurement, .. } => Doing::Measuring(*part, *measurement),
+            Phase::Measuring { part, measurement, .. } => Doing::Measuring(*part, measurement.clone()),
             Phase::Done => Doing::Done,
             Phase::Failed(why) => Doing::Failed(why.clone()),
         };
@@ -109,6 +111,7 @@ impl Run {
             stopping: (self.stopping.as_ref())
                 .map(|rule| (rule.patience, rule.best.as_ref().map(|(error, _)| error.to_bits()))),
             recent: self.recent,
+            recent_terms: self.recent_terms.clone(),
             last_loss: self.last_loss,
             lowest_loss: self.lowest_loss.map(|pair| pair.map(f64::to_bits)),
             history,
@@ -138,12 +141,18 @@ impl Run {
             rule.patience = patience.min(u32::MAX.into());
             rule.best = error.map(|error| (f64::from_bits(error), best));
         }
+        run.recent_terms = at.recent_terms.clone();
         run.trainer.optimizer.moments = moments;
         run.trainer.updates_done = at.stage_updates;
         let is_possible = match at.doing {
             Doing::Training => at.stage_updates < run.updates_planned(),
             Doing::Measuring(part, _) => {
-                at.stage_updates > 0 && (part != Part::Validation || !run.splits.validation.is_empty())
+                let has_examples = match part {
+                    Part::Validation => !run.splits.validation.is_empty(),
+                    Part::Probe | Part::PixelProbe => run.splits.probe.is_some(),
+                    Part::Test | Part::CorruptedTest => true,
+                };
+                at.stage_updates > 0 && has_examples
             }
             Doing::Done | Doing::Failed(_) => true,
         };
@@ -152,7 +161,7 @@ impl Run {
         require(at.verdicts.iter().all(|verdict| usize::from(verdict.class) < run.plan.classes), "answers")?;
         match at.doing {
             Doing::Training => {}
-            Doing::Measuring(part, measurement) => run.begin(part, measurement),
+            Doing::Measuring(part, measurement) => run.begin(part, *measurement),
             Doing::Done => run.end(Phase::Done),
             Doing::Failed(why) => run.end(Phase::Failed(why)),
         }

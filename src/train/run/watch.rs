@@ -5,6 +5,7 @@ use crate::data::Split;
 use crate::recipe::{Stage, StageKind};
 use crate::train::history::{GradientSizes, LossPoint, Measurement};
 use crate::train::measure::{Evaluation, HeldOut};
+use crate::train::probe::Probe;
 use crate::train::trainer::{Update, usable};
 
 /// Points on a stage's loss curve. The weights are checked at each, and remembered at the lowest.
@@ -28,6 +29,7 @@ impl Run {
             (self.last_loss, self.losses) = (Some(loss), losses);
             self.lowest_loss.get_or_insert([loss, 0.0]);
             self.recent = (self.recent.0 + loss * examples as f64, self.recent.1 + examples);
+            self.recent_terms.add(losses, examples);
         }
         let is_over = done >= self.updates_planned();
         // A stage that may stop early can end long before its limit, so it has a point in every epoch.
@@ -45,7 +47,12 @@ impl Run {
             }
             if let (total, count @ 1..) = std::mem::take(&mut self.recent) {
                 let (stage, epoch, loss) = (self.stages.1, self.trainer.epochs_done(), total / count as f64);
-                self.history.losses.push(LossPoint { stage, epoch, loss });
+                self.history.losses.push(LossPoint {
+                    stage,
+                    epoch,
+                    loss,
+                    terms: self.recent_terms.take_means(),
+                });
                 if self.lowest_loss.is_none_or(|[lowest, _]| loss < lowest) {
                     (self.last_good, self.lowest_loss) = (self.model.clone(), Some([loss, epoch]));
                 }
@@ -85,8 +92,24 @@ impl Run {
 
     pub(super) fn begin(&mut self, part: Part, measurement: Measurement) {
         let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);
-        let evaluation = Box::new(Evaluation::new(corruption.map(|corruption| self.damage(corruption))));
-        self.phase = Phase::Measuring { part, evaluation, measurement };
+        let evaluation = match part {
+            Part::Probe => self.probing(self.depth()),
+            Part::PixelProbe => self.probing(0),
+            _ => Evaluation::new(corruption.map(|corruption| self.damage(corruption))),
+        };
+        self.phase =
+            Phase::Measuring { part, evaluation: evaluation.into(), measurement: measurement.into() };
+    }
+
+    /// How many layers have had their turn to train.
+    fn depth(&self) -> usize {
+        let Stage { kind, frozen, .. } = self.trainer.stage;
+        if kind == StageKind::Pretrain { frozen + 1 } else { self.plan.recipe.layers.len() }
+    }
+
+    fn probing(&self, depth: usize) -> Evaluation {
+        let labelled = self.splits.probe.as_ref().expect("the recipe asks for a probe");
+        Evaluation::probing(Probe::new(labelled, depth, (self.plan.inputs(depth), self.plan.classes)))
     }
 
     pub(super) fn split(&self, part: Part) -> Option<&Split> {
@@ -103,7 +126,7 @@ impl Run {
         let count = usable(&self.plan, &self.trainer.stage, split.len());
         if count == 0 {
             // No image could be held out for testing, so there is no score to give.
-            self.history.measurements.push(measurement);
+            self.history.measurements.push(*measurement);
             return self.go_on();
         }
         let held_out = HeldOut { split, count, training: self.training_examples() };
@@ -111,29 +134,40 @@ impl Run {
             self.phase = Phase::Measuring { part, evaluation, measurement };
             return;
         }
-        let score = evaluation.score();
-        if !score.error.is_finite() {
+        let (score, bound) = (evaluation.score(), evaluation.bound());
+        // A variational autoencoder is judged by the bound that it trains on.
+        let criterion = bound[0].unwrap_or(score).error;
+        if !(score.error + criterion).is_finite() {
             return self.diverge("outputs");
         }
         *measurement.score_mut(part) = Some(score);
         let (done, model) = (self.trainer.updates_done, &self.model);
         let is_kept = part != Part::Validation
-            || self.stopping.as_mut().is_none_or(|rule| rule.observe(score.error, done, model));
+            || self.stopping.as_mut().is_none_or(|rule| rule.observe(criterion, done, model));
         if is_kept {
             self.errors.insert((self.stages.1, part), evaluation.marks.errors);
         }
+        let probe = self.plan.recipe.measure.probe.map(|_| Part::Probe);
         let next = match part {
             Part::Validation => is_kept.then_some(Part::Test),
             Part::Test => {
                 self.verdicts = evaluation.marks.verdicts;
-                self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest)
+                [measurement.negative_elbo, measurement.rebuilding, measurement.kl] = bound;
+                self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest).or(probe)
             }
-            Part::CorruptedTest => None,
+            Part::CorruptedTest => probe,
+            Part::Probe => {
+                // Pixels do not change, so a stage probes them once.
+                let mut earlier = self.history.measurements.iter().filter(|at| at.stage == self.stages.1);
+                measurement.pixel_probe = earlier.find_map(|at| at.pixel_probe);
+                measurement.pixel_probe.is_none().then_some(Part::PixelProbe)
+            }
+            Part::PixelProbe => None,
         };
         if let Some(part) = next {
-            return self.begin(part, measurement);
+            return self.begin(part, *measurement);
         }
-        self.history.measurements.push(measurement);
+        self.history.measurements.push(*measurement);
         self.go_on();
     }
 
