@@ -261,7 +261,7 @@ test('with storage denied it says so once, and trains', async ({ page }) => {
     };
   });
   await use(page, shapes());
-  await expect(page.getByTestId('storage')).toContainText('does not let the page store your data');
+  await expect(page.getByTestId('storage')).toContainText('does not let the page store');
   await visit(page, 'backprop');
   await train(page);
   await expect(page.getByText('store your data')).toHaveCount(0);

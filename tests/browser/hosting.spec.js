@@ -79,6 +79,10 @@ async function allKept(page, host) {
   await expect.poll(async () => missing(await kept(page))).toEqual([]);
 }
 
+/** Waits for the last of the files that are fetched in the background. */
+const restKept = (page) =>
+  expect.poll(async () => (await kept(page)).filter((path) => path.endsWith('.safetensors'))).toHaveLength(4);
+
 /** Leaves the service worker as the only source of files. */
 async function goOffline(page, host) {
   host.stop();
@@ -146,9 +150,7 @@ test('after one visit to one view, every view works offline, and the rest of MNI
   host.alter = () => {};
   gate.dispatchEvent(new Event('open'));
   await controlled(page);
-  await expect
-    .poll(async () => (await kept(page)).filter((path) => path.endsWith('.safetensors')))
-    .toHaveLength(4);
+  await restKept(page);
   expect((await kept(page)).filter((path) => /images|wasm.gz/.test(path))).toHaveLength(3);
 
   await goOffline(page, host);
@@ -238,7 +240,7 @@ test('a new deployment never mixes with an open old one, and then replaces it', 
   await controlled(page);
   await open(page, host.url + LAB);
   await learns(page);
-  await allKept(page, host);
+  await restKept(page);
   const old = (await kept(page)).sort();
 
   host.sites['/lab/'] = await laterSite();

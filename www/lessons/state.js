@@ -153,12 +153,12 @@ export class LessonState {
     changed();
   }
 
-  /** Shows a model file, or goes on from a checkpoint. @param {Settings} changes ask for its recipe @param {Blob} file */
+  /** Shows a model file or a checkpoint, or else the stored run. @param {Settings} changes ask for its recipe @param {Blob} [file] */
   open(changes, file) {
     // The file is of the data that its recipe names, whatever was in use.
     const settings = { ...this.settings, ...changes };
     this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
-    this.#replace({ isFresh: true, file });
+    this.#replace({ isFresh: Boolean(file), file });
   }
 
   /** @param {{ isFresh?: boolean, file?: Blob, isReset?: boolean }} start */

@@ -88,6 +88,14 @@ function facts({ progress, savedAt, bytes }) {
   ].join(' · ');
 }
 
+/** @param {LessonState} state @param {SavedRun} run one of the Lab's own */
+function reopen(state, run) {
+  state.open({ recipe: run.recipe, sweep: '', values: '' });
+  // After the run on show has been left, which may have the same key.
+  prefer(run);
+  scrollTo(0, 0);
+}
+
 /** Goes to the lesson, with this run and those that stood beside it. @param {SavedRun} run */
 function returnTo(run) {
   visited.get(run.route)?.experiment.leave();
@@ -113,7 +121,7 @@ export function savedRunsCard(state) {
       <p><b>${title(run)}</b><span class="note">${facts(run)}</span></p>
       <div class="row">
         ${run.route === state.id ? nothing : quietButton('Go to lesson', () => returnTo(run))}
-        ${withFile('Open', (file) => openFile(state, file, run.recipe))}
+        ${run.route === state.id ? quietButton('Open', () => reopen(state, run)) : withFile('Open', (file) => openFile(state, file, run.recipe))}
         ${withFile('Export', (file) => saveFile(title(run), 'safetensors', file))}
         ${quietButton('Delete', () => confirmDeletion([run], 'this saved run'))}
       </div>
