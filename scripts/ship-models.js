@@ -1,4 +1,4 @@
-// Trains the models that the page ships, into www/models/, and the filters that the landing view opens on.
+// Trains the models that the page ships, into www/models/.
 // Usage: node scripts/ship-models.js [reader] [plain] [denoiser]
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { train } from '../js/api/index.js';
@@ -35,10 +35,6 @@ await main(async () => {
       : { [name]: model };
     for (const [file, part] of Object.entries(files)) {
       writeFileSync(fromRoot('www/models', `${file}.safetensors`), part.save(true));
-    }
-    for (const scaling of name in MASKED_PERCENT ? /** @type {const} */ (['min-max', 'unit-norm']) : []) {
-      const file = fromRoot(`www/results/filters-${MASKED_PERCENT[name]}-${scaling}.bin`);
-      writeFileSync(file, model.filters(1, 100, scaling).tiles.pixels);
     }
   }
 });

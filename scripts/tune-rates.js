@@ -1,12 +1,10 @@
 // Chooses the rates of the lessons' arms on validation digits, into www/results/rates.json.
 // Usage: node scripts/tune-rates.js [lesson ...]
 import { readFileSync, writeFileSync } from 'node:fs';
-import { sharedEngine } from '../js/api/engines.js';
-import { train } from '../js/api/index.js';
-import { carryOut } from '../js/api/training.js';
 import { MNIST } from '../js/engine/fingerprint.js';
 import { valueAt, withValue } from '../js/engine/recipes.js';
 import { vary } from '../www/lessons/experiments/vary.js';
+import { trainOnSharedStack } from './shared-stacks.js';
 import { fromRoot } from './shell.js';
 
 /** @import { Recipe } from '../js/engine/wasm/simd/sdae.js' */
@@ -28,29 +26,8 @@ const everySetting = ({ controls }) =>
     /** @type {Settings[]} */ ([{}]),
   );
 
-/** @type {Map<string, Uint8Array>} */
-const stacks = new Map();
-
-/** Arms that share their pre-training do it once. @param {Recipe} recipe */
-async function pretrained(recipe) {
-  if (!recipe.pretrain || !(recipe.head || recipe.finetune)) return undefined;
-  const alone = JSON.stringify(
-    vary(recipe, { head: undefined, finetune: undefined, data: { labels: undefined } }),
-  );
-  if (!stacks.has(alone)) stacks.set(alone, await (await train(alone)).model.save());
-  return stacks.get(alone);
-}
-
 /** @param {Recipe} recipe */
-async function validationError(recipe) {
-  const end = await carryOut(
-    sharedEngine(),
-    { recipe: JSON.stringify(recipe), from: await pretrained(recipe) },
-    {},
-  );
-  const kept = end.failure ? undefined : end.history?.measurements.at(-1);
-  return kept?.validation?.error ?? Infinity;
-}
+const validationError = async (recipe) => (await trainOnSharedStack(recipe))?.validation?.error ?? Infinity;
 
 /** Doubles or halves each field in turn while the error falls. @param {Recipe} start @param {string[]} fields */
 async function tune(start, fields) {

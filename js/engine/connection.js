@@ -119,7 +119,7 @@ export class Connection {
 
   /**
    * Calls one of the engine's free functions.
-   * @template {'outline' | 'newSeed' | 'modelRecipe' | 'checkpointRecipe' | 'compare'} K
+   * @template {'outline' | 'newSeed' | 'modelRecipe' | 'checkpointRecipe' | 'compare' | 'rasterise'} K
    * @param {K} name
    * @param {Parameters<Engine[K]>} args
    * @returns {Promise<ReturnType<Engine[K]>>}

@@ -10,7 +10,7 @@ import { quietButton } from '../widgets/inputs.js';
 let isListing = false;
 
 /** @param {LessonState} state */
-function changes({ runs, isStale }) {
+function changes({ experiment: { runs }, isStale }) {
   const all = isStale ? [] : [...new Set(runs.flatMap((run) => run.changes))];
   if (all.length === 0) return nothing;
   return html`<details><summary>Adjusted to fit it</summary><ul>${all.map((change) => html`<li>${change}</li>`)}</ul></details>`;

@@ -1,17 +1,15 @@
 // The frame that every lesson is drawn in.
 import { html, nothing } from 'lit/html.js';
-import { conclusionOf } from '../lessons/experiments/conclusion.js';
 import { runButtons } from '../lessons/run-buttons.js';
-import { answerFor } from '../runs/answers.js';
-import { compute } from '../runs/pool.js';
 import { address } from '../widgets/address.js';
 import { duration } from '../widgets/format.js';
 import { formula } from '../widgets/formula.js';
 import { choice, quietButton, several, slider } from '../widgets/inputs.js';
-import { runBar } from '../widgets/run-bar.js';
+import { runBar, speed } from '../widgets/run-bar.js';
 import { shareButtons } from '../widgets/share.js';
+import { conclusion } from './conclusion.js';
 import { dataBar } from './data-bar.js';
-import { LESSONS, ROUTES } from './routes.js';
+import { LESSONS, TOOLS } from './routes.js';
 
 /** @import { LessonState } from '../lessons/state.js' */
 /** @import { Route } from './routes.js' */
@@ -46,64 +44,72 @@ function sizeOffer(state, estimate) {
     : nothing;
 }
 
+/** @param {LessonState} state @param {import('../lessons/state.js').Worded<any>} words */
+const worded = (state, words) =>
+  typeof words === 'function' ? words(state.nextData, state.settings) : words;
+
 /** @param {LessonState} state */
-function conclusion(state) {
-  const { experiment, lesson, isStale, runs, made, data } = state;
-  if (!lesson.conclude) return nothing;
-  const stopped = runs.filter((run) => run.progress?.failure).map((run) => run.name);
-  const isComplete = runs.every((run) => run.state === 'done');
-  const failure =
-    stopped.length > 0 && experiment.isOver
-      ? `Training diverged (${stopped.join(', ')}): its steps were too large.`
-      : undefined;
-  const reached = isComplete
-    ? answerFor(experiment, () =>
-        conclusionOf(lesson, { runs, made, data }, (a, b) => compute('compare', a, b)),
-      )
-    : undefined;
-  const words = reached ? html`${reached.finding} <span class="caveats">${reached.caveats}</span>` : failure;
-  const waiting = experiment.hasStarted
-    ? 'This will be written when the run ends.'
-    : 'Press Train. This will be written from the numbers that you get.';
-  return html`<section class="conclusion ${words && !isStale ? 'reached' : ''}" aria-live="polite">
-    <h2>${words && isStale ? 'What the last run showed, with other settings' : 'What this run shows'}</h2>
-    <p data-testid=${words ? 'conclusion' : nothing}>${words ?? waiting}</p>
-  </section>`;
+const paragraphs = (state) =>
+  worded(state, state.lesson.text).map((/** @type {unknown} */ paragraph) => html`<p>${paragraph}</p>`);
+
+/** @param {LessonState} state */
+const share = (state) => shareButtons(() => address(state.id, state.query));
+
+/** The Lab and Your data. @param {Route} route @param {LessonState} state */
+function toolFrame(route, state) {
+  const { lesson, experiment } = state;
+  return html`<article class="tool ${state.isStale ? 'stale' : ''}">
+    <header><h1 tabindex="-1">${route.question}</h1>${lesson.choosesData ? nothing : dataBar(state)}</header>
+    <div class="text">${paragraphs(state)}</div>
+    <div class="knobs">${lesson.knobs?.(state)}${lesson.choosesData ? nothing : html`<div class="row share">${share(state)}</div>`}</div>
+    <div class="stage">${lesson.choosesData ? nothing : runBar(state, experiment.estimate(), speed(experiment))}${lesson.figure(state)}</div>
+    <div class="more">${lesson.details?.(state)}</div>
+  </article>`;
 }
+
+/** @param {LessonState} state */
+const coda = ({ lesson: { today, sources = [] } }) =>
+  html`<footer class="coda">
+    <section><h2>Where it lives today</h2><p>${today}</p></section>
+    <section><h2>Sources</h2><ul>${sources.map((source) => html`<li>${source}</li>`)}</ul></section>
+  </footer>`;
 
 /** @param {Route} route @param {LessonState} state */
 export function frame(route, state) {
-  const { lesson } = state;
-  const [previous, next] = [-1, 1].map((by) => ROUTES[ROUTES.indexOf(route) + by]);
-  const number = LESSONS.indexOf(route) + 1;
-  const estimate = state.experiment.estimate();
-  const classes = [lesson.isFigureFirst && 'figure-first', state.isStale && 'stale'];
-  const [question, text] = [lesson.question, lesson.text].map((words) =>
-    typeof words === 'function' ? words(state.nextData, state.settings) : words,
-  );
-  const place = number
-    ? `Lesson ${number} of ${LESSONS.length} · ${route.title}`
-    : lesson.choosesData
-      ? route.title
-      : 'The Lab';
-  const isOnMnist = !state.isStale && state.runs.some((run) => run.recipe?.data?.set === 'mnist');
-  return html`<article class="lesson ${classes.filter(Boolean).join(' ')}">
-    <header>
-      <p class="eyebrow">${place}${isOnMnist ? html`<span> · MNIST</span>` : nothing}</p>
-      <h1 tabindex="-1">${question}</h1>
-      ${lesson.choosesData ? nothing : dataBar(state)}
-    </header>
-    <div class="text">${[text].flat().map((paragraph) => html`<p>${paragraph}</p>`)}${lesson.formula ? formula(lesson.formula) : nothing}</div>
-    <div class="knobs">
-      ${controls(state)} ${lesson.knobs?.(state)}
-      <div class="row share">${lesson.hasOwnSeed || lesson.placesRunBar ? nothing : runButtons(state)}${lesson.choosesData ? nothing : shareButtons(() => address(state.id, state.query))}</div>
-      ${lesson.hasOwnSeed ? nothing : sizeOffer(state, estimate)}
+  if (TOOLS.includes(route)) return toolFrame(route, state);
+  const { lesson, experiment } = state;
+  const estimate = experiment.estimate();
+  const marks = `${state.showsOtherRuns ? 'stale' : ''} ${state.recording ? 'precomputed' : ''}`;
+  const parts = { runBar: runBar(state, estimate), conclusion: conclusion(state) };
+  if (lesson.page) return html`<article class="front ${marks}">${lesson.page(state, parts)}</article>`;
+  const index = LESSONS.indexOf(route);
+  const [previous, next] = [LESSONS[index - 1], LESSONS[index + 1] ?? TOOLS[0]];
+  return html`<article class="lesson ${marks}">
+    <div class="words">
+      <header>
+        <p class="eyebrow">${route.chapter} · ${index + 1}. ${route.title}</p>
+        <h1 tabindex="-1">${route.question}</h1>
+      </header>
+      ${dataBar(state)}
+      <div class="text">${paragraphs(state)}</div>
+      <div class="machine">${lesson.machine?.(state)}</div>
+      <p class="guess"><b>Guess first.</b> ${worded(state, lesson.guess)}</p>
+      ${lesson.formula ? formula(lesson.formula, lesson.symbols) : nothing}
     </div>
-    <div class="stage">${lesson.placesRunBar ? nothing : runBar(state, estimate)} ${lesson.figure(state)} ${conclusion(state)}</div>
+    <div class="stage">
+      ${parts.runBar}
+      <div class="controls">${controls(state)}${lesson.knobs?.(state)}${sizeOffer(state, estimate)}</div>
+      ${lesson.figure(state)} ${parts.conclusion}
+    </div>
+    <div class="row extras">
+      ${runButtons(state)}${share(state)}
+      <details><summary>Speed</summary>${speed(experiment)}</details>
+    </div>
     <div class="more">${lesson.details?.(state)}</div>
+    ${coda(state)}
     <nav class="pager" aria-label="Previous and next">
       ${previous ? html`<a rel="prev" href=${address(previous.id)}>← ${previous.title}</a>` : nothing}
-      ${next ? html`<a rel="next" href=${address(next.id)}>${next.title} →</a>` : nothing}
+      <a rel="next" href=${address(next.id)}>${next.title}: ${next.question} →</a>
     </nav>
   </article>`;
 }

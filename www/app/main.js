@@ -1,6 +1,6 @@
 // Follows the address, and redraws the current lesson whenever anything changes.
 import { keyed } from 'lit/directives/keyed.js';
-import { html, nothing, render } from 'lit/html.js';
+import { html, render } from 'lit/html.js';
 import { simd } from 'wasm-feature-detect';
 import { changed, onChange } from '../runs/changes.js';
 import '../runs/cores.js';
@@ -11,7 +11,9 @@ import { downloadProgress } from '../runs/downloads.js';
 import { address } from '../widgets/address.js';
 import { onRestyle } from '../widgets/layout.js';
 import { frame } from './frame.js';
-import { LESSONS, ROUTES, readAddress } from './routes.js';
+import { drawNavigation } from './navigation.js';
+import { showSlide, startAt, takeStep } from './presenter.js';
+import { ROUTES, readAddress, TOOLS } from './routes.js';
 
 /** @import { Route } from './routes.js' */
 
@@ -19,16 +21,17 @@ import { LESSONS, ROUTES, readAddress } from './routes.js';
 const LULL_MS = 3000;
 
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
-const nav = /** @type {HTMLElement} */ (document.querySelector('.masthead nav'));
 
 /** @type {{ route: Route, state: LessonState } | undefined} */
 let current;
-let isEmbedded = false;
+/** How the page is shown, which its own links keep. @type {'embed' | 'present' | undefined} */
+let mode;
 /** The page's own bare links return to a lesson as it was left. Any other address is obeyed. @type {string | undefined} */
 let turningTo;
 /** The page's own links keep to the data in use. */
 let dataInUse = '';
 let shownAddress = '';
+let isGoingBack = false;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let addressTimer;
 /** @type {ReturnType<typeof setTimeout> | undefined} */
@@ -47,7 +50,9 @@ function draw() {
   dataInUse = state.choice(state.settings).chosen.fingerprint;
   state.lesson.react?.(state);
   render(keyed(route, frame(route, state)), main);
-  const wanted = address(route.id, isEmbedded ? { ...state.query, embed: '1' } : state.query);
+  document.body.dataset.mode = mode ?? '';
+  if (mode === 'present') showSlide(main);
+  const wanted = address(route.id, mode ? { ...state.query, [mode]: '1' } : state.query);
   const { isUndoable } = state;
   state.isUndoable = false;
   // While another view is loading, the address is already that view's.
@@ -75,13 +80,12 @@ function watchForLull() {
   }
 }
 
-/** @param {Route | undefined} active */
-function drawNavigation(active) {
-  const link = (/** @type {Route} */ route) =>
-    html`<a href=${address(route.id)} aria-current=${route === active ? 'page' : nothing}><span>${LESSONS.indexOf(route) + 1 || ''}</span>${route.title}</a>`;
-  render(ROUTES.map(link), nav);
-  const here = /** @type {HTMLElement | null} */ (nav.querySelector('[aria-current]'));
-  if (here) nav.scrollLeft = here.offsetLeft + (here.offsetWidth - nav.clientWidth) / 2;
+/** @param {typeof mode} next */
+function switchTo(next) {
+  mode = next;
+  startAt(0);
+  scrollTo(0, 0);
+  changed();
 }
 
 async function navigate() {
@@ -90,10 +94,12 @@ async function navigate() {
   turningTo = undefined;
   clearTimeout(addressTimer);
   shownAddress = '';
-  isEmbedded = query.has('embed') || new URLSearchParams(location.search).has('embed');
-  document.body.classList.toggle('embedded', isEmbedded);
+  const isAsked = (/** @type {string} */ name) =>
+    query.has(name) || new URLSearchParams(location.search).has(name);
+  if (!isTurning) mode = /** @type {const} */ (['embed', 'present']).find(isAsked);
+  if (mode === 'present' && route && TOOLS.includes(route)) mode = undefined;
   document.querySelector('dialog')?.close();
-  drawNavigation(route);
+  drawNavigation(route, () => switchTo('present'));
   if (left && left.route !== route && !left.state.lesson.keepsRunning) left.state.experiment.all('pause');
 
   main.setAttribute('aria-busy', 'true');
@@ -103,7 +109,7 @@ async function navigate() {
   if (!route || !lesson) {
     current = undefined;
     const reload = html`This lesson did not load. <button @click=${() => location.reload()}>Retry</button>`;
-    return showProblem(route ? reload : 'There is no such lesson. Choose one from the list above.');
+    return showProblem(route ? reload : 'There is no such lesson. Choose one from the menu above.');
   }
   const isBare = isTurning && query.size === 0;
   if (isTurning && !query.has('data')) query.set('data', dataInUse);
@@ -112,10 +118,12 @@ async function navigate() {
   if (known && !isBare) state.set(readSettings(state.lesson, query));
   else if (known && state.choice(state.settings).chosen.fingerprint !== dataInUse) state.useData(dataInUse);
   // The data that it lacked may have been loaded meanwhile.
-  if (state.runs.some((run) => kindOf(run.error) === 'missing-data')) state.experiment.retry();
+  if (state.experiment.runs.some((run) => kindOf(run.error) === 'missing-data')) state.experiment.retry();
   visited.set(route.id, state);
   current = { route, state };
-  document.title = `${route.title} · Autoencoder Lab`;
+  document.title = route.id ? `${route.title} · Autoencoder Lab` : 'Autoencoder Lab';
+  if (left?.route !== route) startAt(isGoingBack ? Infinity : 0);
+  isGoingBack = false;
   draw();
   if (left && left.route !== route) {
     scrollTo(0, 0);
@@ -123,17 +131,29 @@ async function navigate() {
   }
 }
 
-/** A presenter's clicker sends these two keys. @param {KeyboardEvent} event */
-function turnPage(event) {
-  const by = { PageDown: 1, PageUp: -1 }[event.key];
-  const isTyping =
-    event.target instanceof Element && event.target.closest('textarea, select, dialog, input[type=text]');
-  const { route } = readAddress();
-  if (!by || !route || isTyping || isEmbedded || event.ctrlKey || event.metaKey || event.altKey) return;
+/** A clicker sends the page keys, or the arrows. @param {KeyboardEvent} event */
+function present(event) {
+  const target = /** @type {Element} */ (event.target);
+  if (
+    mode !== 'present' ||
+    !current ||
+    target.closest('dialog') ||
+    event.ctrlKey ||
+    event.metaKey ||
+    event.altKey
+  )
+    return;
+  if (event.key === 'Escape') return switchTo(undefined);
+  /** @type {Record<string, number>} */
+  const arrows = target.closest('input, data-plot') ? {} : { ArrowRight: 1, ArrowLeft: -1 };
+  const by = { PageDown: 1, PageUp: -1, ...arrows }[event.key];
+  if (!by) return;
   event.preventDefault();
-  const next = ROUTES[ROUTES.indexOf(route) + by];
-  if (!next) return;
-  turningTo = address(next.id);
+  const next = ROUTES[ROUTES.indexOf(current.route) + by];
+  if (takeStep(main, current.state, by)) return changed();
+  startAt(by > 0 ? Infinity : 0);
+  if (!next || TOOLS.includes(next)) return;
+  [turningTo, isGoingBack] = [address(next.id), by < 0];
   location.hash = turningTo;
 }
 
@@ -141,12 +161,9 @@ main.replaceChildren();
 if (typeof WebAssembly === 'object' && (await simd())) {
   onChange(draw);
   onChange(watchForLull);
-  onRestyle(() => {
-    drawNavigation(current?.route);
-    changed();
-  });
+  onRestyle(changed);
   addEventListener('hashchange', navigate);
-  addEventListener('keydown', turnPage);
+  addEventListener('keydown', present);
   // A hidden tab may be closed without another word.
   document.addEventListener('visibilitychange', () => document.hidden && saveRuns());
   addEventListener('click', ({ target }) => {

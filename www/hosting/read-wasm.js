@@ -2,13 +2,7 @@
 import { messageOf } from '../../js/engine/errors.js';
 import { fetchWhole } from '../../js/engine/fetching.js';
 import { fetchedChannel } from './fetched.js';
-
-/** @param {Blob} file */
-async function unzip(file) {
-  // A host that labels the file `Content-Encoding: gzip` has had the browser unzip it.
-  if ((await file.slice(0, 4).text()) === '\0asm') return file.arrayBuffer();
-  return new Response(file.stream().pipeThrough(new DecompressionStream('gzip'))).arrayBuffer();
-}
+import { unzip } from './unzip.js';
 
 /** @param {URL} wasm */
 export async function readWasm(wasm) {
@@ -19,8 +13,10 @@ export async function readWasm(wasm) {
     const file = await fetchWhole(url, { cache }).catch((cause) => {
       throw new Error(`${name} did not arrive (${messageOf(cause)})`);
     });
-    const bytes = await unzip(new Blob([file])).catch(() => undefined);
-    if (bytes) {
+    const bytes = await unzip(file)
+      .arrayBuffer()
+      .catch(() => undefined);
+    if (bytes && new TextDecoder().decode(bytes.slice(0, 4)) === '\0asm') {
       fetchedChannel().postMessage(url);
       return bytes;
     }

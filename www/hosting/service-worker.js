@@ -147,8 +147,13 @@ async function tidy() {
   await Promise.all(old.map((path) => cache.delete(scope + path, { ignoreVary: true })));
 }
 
-/** What every view needs to open, and to train on the first 10,000 digits. The small files come first. */
-const REST = [/\.(js|css|svg|bin)$/, /\/(train-0|test)-/, /\.safetensors$/];
+/** What every view needs to open, and to train on the first 10,000 digits. The small files come first. The lessons' own
+ * models are left out: they only let a precomputed figure be touched. */
+const REST = [
+  /\.(js|css|svg|webp)$|\.json-[^.]*\.gz$/,
+  /\/(train-0|test)-/,
+  /\/(reader|plain|denoiser)-.*\.safetensors$/,
+];
 /** @type {Promise<void> | undefined} */
 let fetchingRest;
 

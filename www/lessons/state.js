@@ -4,6 +4,7 @@ import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { changed } from '../runs/changes.js';
 import { Experiment } from '../runs/experiment.js';
 import { savedRunOf } from '../runs/keeper.js';
+import { recordingOf } from '../runs/recording.js';
 import { keyOf } from '../runs/saved-runs.js';
 import { recall, remember } from '../runs/tab-notes.js';
 import { address } from '../widgets/address.js';
@@ -13,15 +14,23 @@ import { readSettings, writeSettings } from './settings.js';
 /** @import { Subject } from '../../js/engine/fingerprint.js' */
 /** @import { Remote } from '../runs/remote.js' */
 /** @import { Run } from '../runs/run.js' */
+/** @import { Symbols } from '../widgets/formula.js' */
 /** @import { Design, Settings } from './experiments/experiment.js' */
 
 /** @template T @typedef {T | ((data: Subject, settings: Settings) => T)} Worded */
 /** @typedef {Design & Presentation} Lesson */
 /**
  * @typedef {object} Presentation
- * @property {Worded<string>} question
  * @property {Worded<unknown[]>} text paragraphs
+ * @property {Worded<string>} [guess] a question to answer before Train
+ * @property {(state: LessonState) => unknown} [machine] its hourglass
  * @property {string[]} [formula]
+ * @property {Symbols} [symbols] those of the formula
+ * @property {string} [why] a sentence that follows the finding, and holds whichever way that went
+ * @property {string} [today] where the idea lives now
+ * @property {string[]} [sources]
+ * @property {Remote[]} [models] of its precomputed runs, in place of those that were recorded with them
+ * @property {(state: LessonState, parts: { runBar: unknown, conclusion: unknown }) => unknown} [page] in place of the usual frame
  * @property {(state: LessonState) => void} [react] called before each drawing, which itself changes nothing
  * @property {(state: LessonState) => unknown} figure
  * @property {(state: LessonState) => unknown} [details]
@@ -30,9 +39,7 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
  * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
- * @property {boolean} [isFigureFirst] on a phone, the figure comes before the text
  * @property {boolean} [keepsRunning] when the visitor leaves
- * @property {boolean} [placesRunBar] its figures include the run bar and the run's buttons
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
  */
@@ -42,7 +49,7 @@ export const visited = new Map();
 
 /** Stores every run that has moved since its last checkpoint, or whose last one failed. */
 export function saveRuns() {
-  for (const { runs } of visited.values()) for (const run of runs) run.keeper?.flush();
+  for (const { experiment } of visited.values()) for (const run of experiment.runs) run.keeper?.flush();
 }
 
 export class LessonState {
@@ -50,6 +57,8 @@ export class LessonState {
   isStale = false;
   /** The latest change gets an entry of its own in the browser's history, so that Back undoes it. */
   isUndoable = false;
+  /** What the experiment was made with. @type {Settings} */
+  #made;
 
   /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
   constructor({ id, title }, lesson, query) {
@@ -58,20 +67,22 @@ export class LessonState {
     this.lesson = lesson;
     /** @type {Settings} */
     this.display = { ...lesson.display };
+    /** Places picked in the figures, which mean nothing for other runs. @type {Settings} */
+    this.marks = {};
     /** What the controls say. */
     this.settings = readSettings(lesson, query);
-    /** What the experiment was made with. Figures follow these, so that a stale one keeps its true labels. */
-    this.made = this.settings;
+    this.#made = this.settings;
     const { shown, made } = recall(`view ${id}`) ?? {};
     // A reload comes back to stale runs too.
     if (made && shown === address(id, this.query))
-      [this.made, this.isStale] = [readSettings(lesson, new URLSearchParams(made)), true];
+      [this.#made, this.isStale] = [readSettings(lesson, new URLSearchParams(made)), true];
     this.experiment = this.#newExperiment({});
   }
 
   /** @param {{ isFresh?: boolean, file?: Blob }} start */
   #newExperiment({ isFresh, file }) {
-    const { id: route, title: view, lesson, made } = this;
+    const { id: route, title: view, lesson } = this;
+    const made = this.#made;
     const keeping = { route, view, address: address(route, writeSettings(lesson, made)), isFresh };
     return new Experiment(
       this.specs(made).map((spec) => ({ ...spec, file })),
@@ -92,7 +103,7 @@ export class LessonState {
 
   /** What the runs on show are on. */
   get data() {
-    return this.choice(this.made).data;
+    return this.choice(this.#made).data;
   }
 
   /** What the next runs will be on. */
@@ -109,9 +120,32 @@ export class LessonState {
     return specsOf(this.lesson, settings, this.choice(settings).data);
   }
 
-  /** @returns {Run[]} */
+  get #defaults() {
+    return readSettings(this.lesson, new URLSearchParams());
+  }
+
+  /** The precomputed runs, for as long as they stand in for runs that have not started. */
+  get recording() {
+    const recording = recordingOf(this.id || 'front', () => this.specs(this.#defaults), this.lesson.models);
+    const { hasStarted, runs } = this.experiment;
+    return !hasStarted && !this.data.fingerprint && recording?.runs.length === runs.length
+      ? recording
+      : undefined;
+  }
+
+  /** What the figures show. @returns {Run[]} */
   get runs() {
-    return this.experiment.runs;
+    return this.recording?.runs ?? this.experiment.runs;
+  }
+
+  /** What those were made with. Figures follow these, so that a stale one keeps its true labels. */
+  get made() {
+    return this.recording ? this.#defaults : this.#made;
+  }
+
+  /** Whether the figures are of other settings than the controls show. */
+  get showsOtherRuns() {
+    return this.recording ? `${this.#keys(this.made)}` !== `${this.#keys(this.settings)}` : this.isStale;
   }
 
   /** @param {Settings} settings */
@@ -132,9 +166,9 @@ export class LessonState {
   set(changes, { isUndoable = false } = {}) {
     this.settings = { ...this.settings, ...changes };
     this.isUndoable ||= isUndoable;
-    const [wanted, shown] = [this.#keys(this.settings), this.#keys(this.made)];
+    const [wanted, shown] = [this.#keys(this.settings), this.#keys(this.#made)];
     this.isStale = `${wanted}` !== `${shown}`;
-    if (!this.isStale) this.made = this.settings;
+    if (!this.isStale) this.#made = this.settings;
     else if (!this.experiment.hasStarted || wanted.some((key) => !shown.includes(key) && savedRunOf(key)))
       this.#replace({});
     else this.experiment.all('pause');
@@ -143,13 +177,19 @@ export class LessonState {
   }
 
   #noteStaleness() {
-    const made = this.isStale && writeSettings(this.lesson, this.made);
+    const made = this.isStale && writeSettings(this.lesson, this.#made);
     remember(`view ${this.id}`, made ? { shown: address(this.id, this.query), made } : {});
   }
 
   /** @param {Settings} changes */
   show(changes) {
     Object.assign(this.display, changes);
+    changed();
+  }
+
+  /** @param {Settings} changes */
+  mark(changes) {
+    Object.assign(this.marks, changes);
     changed();
   }
 
@@ -164,9 +204,10 @@ export class LessonState {
   /** @param {{ isFresh?: boolean, file?: Blob, isReset?: boolean }} start */
   #replace({ isReset, ...start }) {
     this.experiment.leave(isReset);
-    [this.made, this.isStale] = [this.settings, false];
+    [this.#made, this.isStale] = [this.settings, false];
     this.#noteStaleness();
     this.experiment = this.#newExperiment(start);
+    this.marks = {};
     changed();
   }
 
@@ -178,6 +219,7 @@ export class LessonState {
   train() {
     if (!this.isStale && this.experiment.canRetry) this.experiment.retry();
     else if (this.isStale || this.experiment.isOver) this.reset();
+    if (!this.experiment.hasStarted) this.marks = {};
     this.experiment.all('train');
   }
 

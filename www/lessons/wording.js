@@ -3,7 +3,7 @@ import { whole } from '../widgets/format.js';
 
 /** @import { Subject } from '../../js/engine/fingerprint.js' */
 
-/** @param {Subject} data */
+/** @param {Pick<Subject, 'item'>} data */
 export const anItem = ({ item }) => (item === 'digit' ? 'a digit' : 'an image');
 
 /** @param {Subject} data */

@@ -34,7 +34,7 @@ export function pickHost(competes) {
 
 /**
  * Calls one of the engine's free functions.
- * @template {'outline' | 'newSeed' | 'modelRecipe' | 'compare'} K
+ * @template {'outline' | 'newSeed' | 'modelRecipe' | 'compare' | 'rasterise'} K
  * @param {K} name
  * @param {Parameters<Engine[K]>} args
  * @returns {Promise<ReturnType<Engine[K]>>}

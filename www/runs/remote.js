@@ -4,16 +4,18 @@ import { kindOf } from '../../js/engine/errors.js';
 import { Pacer } from '../../js/engine/pacer.js';
 import { changed, progressed } from './changes.js';
 import { pickHost } from './pool.js';
+import { questionOf } from './questions.js';
 
 /** @import { Host } from './host.js' */
 /** @import { RunNotice } from '../../js/engine/driven-run.js' */
 /** @import * as Wasm from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {Omit<Wasm.Model & Wasm.Run, symbol>} Views */
+/** The driver finishes work that comes in slices. @template {keyof Views} K @typedef {ReturnType<Views[K]> extends { result(): infer R } ? R : ReturnType<Views[K]>} Answer */
 
 /** While training, a picture is redrawn at most this often, and each may take this share of the training time. */
 const REFRESH_MS = 300;
 const SHARE_OF_TIME = 0.004;
-const MAX_PICTURES = 40;
+const MAX_PICTURES = 60;
 
 /** @typedef {{ value?: any, refusal?: string, question?: string, version?: string, pacer: Pacer, isPending: boolean }} Picture */
 
@@ -119,7 +121,7 @@ export class Remote {
    * @template {keyof Views} K
    * @param {K} method
    * @param {Parameters<Views[K]>} args
-   * @returns {Promise<ReturnType<Views[K]>>}
+   * @returns {Promise<Answer<K>>}
    */
   async ask(method, ...args) {
     if (!this.host) throw new Error('This model is no longer loaded.');
@@ -133,14 +135,14 @@ export class Remote {
    * @param {K} method
    * @param {Parameters<Views[K]>} args
    * @param {string} [slot] questions in one slot replace each other, and the old answer shows meanwhile
-   * @returns {ReturnType<Views[K]> | undefined}
+   * @param {number} [share] of the training time that it may take
+   * @returns {Answer<K> | undefined}
    */
-  peek(method, args, slot) {
-    const question =
-      method + JSON.stringify(args, (_, value) => (value instanceof Uint8Array ? value.join() : value));
+  peek(method, args, slot, share = SHARE_OF_TIME) {
+    const question = questionOf(method, args);
     const key = slot ?? question;
     const picture = this.#pictures.get(key) ?? {
-      pacer: new Pacer(REFRESH_MS, (cost) => cost / SHARE_OF_TIME),
+      pacer: new Pacer(REFRESH_MS, (cost) => cost / share),
       isPending: false,
     };
     this.#pictures.delete(key);

@@ -59,7 +59,7 @@ export class Run extends Remote {
    * @param {string} name
    * @param {string | Extract<Source, { model: unknown }>} source a recipe, or a classifier to correct
    * @param {object} group runs of one group are spread over the workers
-   * @param {{ keeping?: Keeping, file?: Blob, isPatient?: boolean }} [options] `file` is a checkpoint or a model of
+   * @param {{ keeping?: Keeping, file?: Blob | (() => Promise<Blob>), isPatient?: boolean }} [options] `file` is a checkpoint or a model of
    *   this recipe. Patient runs in one worker go one after another, which takes less memory.
    */
   constructor(name, source, group, { keeping, file, isPatient } = {}) {
@@ -130,7 +130,7 @@ export class Run extends Remote {
     const found = await this.keeper?.find();
     // Whoever has already pressed Train wants to see it train.
     const saved = found && !(this.#isWanted && !this.progress && isFinal(found.progress)) ? found : undefined;
-    const file = saved?.file ?? this.#file;
+    const file = saved?.file ?? (typeof this.#file === 'function' ? await this.#file() : this.#file);
     const images = set ? 0 : (outline?.images ?? 1);
     await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
     if (this.host !== host) return;

@@ -5,7 +5,7 @@ import { Remote } from './remote.js';
 const URLS = import.meta.glob('../models/*.safetensors', { query: '?url', import: 'default', eager: true });
 
 /** A model shipped with the page. It is downloaded when it is first opened. */
-export class StoredModel extends Remote {
+class StoredModel extends Remote {
   /** @param {string} name a file in models/, without its extension */
   constructor(name) {
     super();
@@ -16,4 +16,13 @@ export class StoredModel extends Remote {
   async create(host) {
     await readFiles([this.asset], ([file]) => host.call('openModel', this.id, file));
   }
+}
+
+/** @type {Record<string, StoredModel>} */
+const models = {};
+
+/** Views share each model. @param {string} name */
+export function shippedModel(name) {
+  models[name] ??= new StoredModel(name);
+  return models[name];
 }

@@ -211,7 +211,6 @@ function setsCard(state) {
 
 /** @type {Lesson} */
 export default {
-  question: 'Train on your own images',
   text: [
     'The lessons and the Lab can run on any square grey images up to 64 × 64, with up to 100 classes or no labels, and up to 200 MB of pixels.',
     'Give IDX files, as Fashion-MNIST and EMNIST come, or a CSV with one image a row. A row of a 2 × 2 image of a cat would be “cat,0,255,128,0”. Either may be gzipped. If there is no test set, some images are held out as one.',
@@ -220,7 +219,6 @@ export default {
   controls: {},
   runs: () => [],
   hasOwnSeed: true,
-  placesRunBar: true,
   choosesData: true,
   figure: (state) => [
     DROP_ZONE,

@@ -13,7 +13,7 @@ import { mistakeCards } from '../widgets/mistakes.js';
 import { restorationStrips, shownExamples } from '../widgets/restorations.js';
 import { saveFile } from '../widgets/save.js';
 import { datedScore, scoreFigures } from '../widgets/scores.js';
-import { layerFilters, stackDiagram } from '../widgets/stack.js';
+import { layerFilters, stageHourglass } from '../widgets/stack.js';
 import { formatRecipe, parseRecipe } from './lab/fields.js';
 import { recipeForm } from './lab/form.js';
 import { notebookCards, record } from './lab/notebook.js';
@@ -100,7 +100,7 @@ function summary(state, run) {
     label,
     run.progress?.result?.validation ? [['Validation', datedScore(run, 'validation')]] : [],
   );
-  return card('The model', [stackDiagram(run), figures], {
+  return card('The model', [stageHourglass(run), figures], {
     tools: [openModelButton(state), run.isOpen ? quietButton('Save model', save) : nothing],
   });
 }
@@ -127,7 +127,6 @@ function pictures(run) {
 
 /** @type {Lesson} */
 export default {
-  question: 'Train any recipe',
   text: [
     'Every lesson is made of recipes like this one. Change the form or the JSON. The address keeps up, so a link reproduces the run.',
   ],

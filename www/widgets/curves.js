@@ -55,11 +55,7 @@ export function stagesCard({ history, outline }) {
   }));
   const caption =
     marks.length > 1 ? 'Each stage has its own loss, so compare along a line, not between lines.' : '';
-  return chartCard(
-    'Training loss',
-    { x: EPOCHS, y: { label: 'Mean loss (log)', isLog: true }, marks },
-    caption,
-  );
+  return chartCard('Training loss', { x: EPOCHS, y: { label: 'Mean loss', isLog: true }, marks }, caption);
 }
 
 /** Held-out error of runs that share a task: on the test set, and dashed on a validation set.
@@ -91,4 +87,22 @@ export function errorCard(runs, { title = 'Test error', caption, parts = ['test'
         : 'Epoch',
   };
   return chartCard(title, { x, y, marks, empty: 'No measurement yet' }, caption);
+}
+
+/** The parts of a run's loss, which sum to it. @param {Record} run @param {{ [term: string]: string }} names @param {unknown} [caption] */
+export function termsCard({ history }, names, caption) {
+  /** @type {Mark[]} */
+  const marks = Object.entries(names).map(([term, name], index) => ({
+    kind: 'line',
+    name,
+    color: seriesColor(index),
+    points: history.losses.flatMap(({ epoch, terms }) =>
+      terms?.[term] === undefined ? [] : [[epoch, terms[term]]],
+    ),
+  }));
+  return chartCard(
+    'The terms of the loss',
+    { x: EPOCHS, y: { label: 'Nats an image', from: 0 }, marks },
+    caption,
+  );
 }

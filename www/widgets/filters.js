@@ -26,17 +26,19 @@ export const scalingChoice = (scaling, set) =>
 /**
  * The first units of a layer, as the content and caption of a panel.
  * @param {Run} run
- * @param {{ depth?: number, across: number, down?: number, scaling?: Scaling, label?: string }} options `depth` counts from one
+ * @param {{ depth?: number, across: number, down?: number, count?: number, scaling?: Scaling, label?: string, lights?: ArrayLike<number> }} options `depth` counts from one. `count` are fetched, whatever the screen has room for
  */
 export function liveFilters(
   run,
-  { depth = 1, across, down = across, scaling = 'min-max', label = run.name },
+  { depth = 1, across, down = across, count = 64, scaling = 'min-max', label = run.name, lights },
 ) {
-  const filters = run.peek('filters', [depth, across * down, scaling], `filters ${depth}`);
+  const filters = run.peek('filters', [depth, count, scaling], `filters ${depth}`);
   const constant = run.peek('activity', [depth])?.constant;
-  const shown = filters ? `${filters.tiles.count} of ${whole(filters.units)} units` : '\u00a0';
+  const shown = filters
+    ? `${Math.min(across * down, filters.tiles.count)} of ${whole(filters.units)} units`
+    : '\u00a0';
   return {
-    content: filterGrid(label, { tiles: filters?.tiles, across, down }),
+    content: filterGrid(label, { tiles: filters?.tiles, across, down, lights }),
     caption: constant ? `${shown}; ${constant} constant on a sample` : shown,
   };
 }

@@ -34,7 +34,7 @@ export const counted = (count, noun) => `${count} ${noun}${count === 1 ? '' : 's
 export function significant(value) {
   if (value === undefined || !Number.isFinite(value)) return UNKNOWN;
   const size = Math.abs(value);
-  if (size === 0 || (size >= 1e-3 && size < 1e6)) return THREE_DIGITS.format(value).replace('-', '−');
+  if (size === 0 || (size >= 1e-3 && size < 1e6)) return THREE_DIGITS.format(value || 0).replace('-', '−');
   const [mantissa, exponent] = value.toExponential(1).split(/e\+?/);
   const power = `10${[...exponent].map((digit) => (digit === '-' ? '⁻' : '⁰¹²³⁴⁵⁶⁷⁸⁹'[Number(digit)])).join('')}`;
   return mantissa === '1.0' ? power : `${mantissa.replace('-', '−')}×${power}`;

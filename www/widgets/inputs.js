@@ -16,8 +16,8 @@ export const fieldValue = (event) => /** @type {HTMLInputElement} */ (event.targ
  * @param {boolean} [isBare] hides the label from sight
  */
 const chips = (type, label, options, isOn, pick, isBare) =>
-  html`<fieldset>
-    <legend class=${isBare ? 'visually-hidden' : ''}>${label}</legend>
+  html`<fieldset class="labelled" aria-label=${label}>
+    ${isBare ? '' : html`<span aria-hidden="true">${label}</span>`}
     <div class="chips">
       ${options.map(
         ([value, text]) =>

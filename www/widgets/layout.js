@@ -1,7 +1,7 @@
 // The boxes that figures stand in.
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing } from 'lit/html.js';
-import { savePng } from './save.js';
+import { saveData, savePng } from './save.js';
 
 /** The colour of the series or run at `index`, as a CSS variable. @param {number} index */
 export const seriesColor = (index) => `--series-${index % 10}`;
@@ -16,22 +16,38 @@ export const note = (text) => html`<p class="note">${text}</p>`;
 /**
  * @param {string} title
  * @param {unknown} content
- * @param {{ caption?: unknown, tools?: unknown, isPicture?: boolean }} [options]
+ * @param {{ caption?: unknown, tools?: unknown, isPicture?: boolean, isMain?: boolean }} [options]
  */
-export function card(title, content, { caption, tools, isPicture = true } = {}) {
-  /** @param {Event} event */
-  const save = (event) =>
-    savePng(title, /** @type {Element} */ (/** @type {Element} */ (event.target).closest('figure')));
-  return html`<figure class="card">
+export function card(title, content, { caption, tools, isPicture = true, isMain } = {}) {
+  /** @param {string} kind @param {typeof savePng} save */
+  const exporter = (kind, save) =>
+    html`<button class="quiet ${kind.toLowerCase()}" aria-label="${kind} of ${title}"
+      @click=${(/** @type {Event} */ { target }) => save(title, /** @type {Element} */ (/** @type {Element} */ (target).closest('figure')))}>${kind}</button>`;
+  return html`<figure class="card ${isMain ? 'main' : ''}" data-testid=${isMain ? 'figure' : nothing}>
     <header>
       <h2>${title}</h2>
-      ${isPicture ? html`<span class="stale-mark">earlier settings</span>` : nothing}
-      ${tools}
-      ${isPicture ? html`<button class="quiet" aria-label="PNG of ${title}" @click=${save}>PNG</button>` : nothing}
+      ${isPicture ? html`<span class="tag"><span>precomputed</span><span>other settings</span></span>` : nothing}
+      ${tools} ${exporter('CSV', saveData)} ${isPicture ? exporter('PNG', savePng) : nothing}
     </header>
     ${content} ${caption ? html`<figcaption class="note">${caption}</figcaption>` : nothing}
   </figure>`;
 }
+
+/** A lesson's one large figure, which takes the room that the screen has. @param {string} title @param {unknown[]} panes @param {{ caption?: unknown, tools?: unknown }} [options] */
+export const mainFigure = (title, panes, options) =>
+  card(title, html`<div class="panes">${panes}</div>`, { ...options, isMain: true });
+
+/** A column of a main figure. @param {number} share of the width @param {unknown} heading @param {...unknown} content */
+export const pane = (share, heading, ...content) =>
+  html`<div class="pane" style=${styleMap({ '--share': share })}>${heading ? html`<h3>${heading}</h3>` : nothing}${content}</div>`;
+
+/** Makes a picture as large as its pane allows. @param {number} ratio its width over its height @param {unknown} content */
+export const fitted = (ratio, content) =>
+  html`<div class="fit" style=${styleMap({ '--ratio': ratio })}><div>${content}</div></div>`;
+
+/** Small pictures in a row, each over its name. @param {[name: unknown, picture: unknown][]} items */
+export const captioned = (items) =>
+  html`<div class="captioned">${items.map(([name, picture]) => html`<div>${picture}<span>${name}</span></div>`)}</div>`;
 
 /** @param {unknown[]} cards */
 export const columns = (...cards) => html`<div class="columns">${cards}</div>`;

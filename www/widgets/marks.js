@@ -9,8 +9,19 @@
  * @property {boolean} [isDashed]
  * @property {number} [size] the radius of a dot in pixels, or the width of a bar or cell in the data's units
  * @property {string} [text]
+ * @property {import('../../js/engine/wasm/simd/sdae.js').Tiles} [tiles]
+ * @property {number} [opacity]
+ * @property {number} [offset] of bars that stand side by side
  */
 /** @typedef {(pen: CanvasRenderingContext2D, mark: Mark, toX: (x: number) => number, toY: (y: number) => number) => void} Painter */
+
+/** The tiles, one under another. @param {NonNullable<Mark['tiles']>} tiles */
+function sheetOf({ count, side, pixels }) {
+  const [sheet, image] = [new OffscreenCanvas(side, count * side), new ImageData(side, count * side)];
+  new Uint32Array(image.data.buffer).set(Uint32Array.from(pixels, (grey) => 0xff000000 + grey * 0x010101));
+  sheet.getContext('2d')?.putImageData(image, 0, 0);
+  return sheet;
+}
 
 /** @type {Painter} */
 function circles(pen, { points, size = 3.5 }, toX, toY) {
@@ -21,7 +32,7 @@ function circles(pen, { points, size = 3.5 }, toX, toY) {
   }
 }
 
-/** @type {Record<'line' | 'dots' | 'rings' | 'bars' | 'cells' | 'arrows' | 'glyphs', Painter>} */
+/** @type {Record<'line' | 'dots' | 'rings' | 'bars' | 'cells' | 'arrows' | 'glyphs' | 'paths' | 'tiles', Painter>} */
 export const MARKS = {
   /** With dots, if it has a `size`. */
   line(pen, mark, toX, toY) {
@@ -42,9 +53,9 @@ export const MARKS = {
     pen.stroke();
   },
 
-  bars(pen, { points, size = 1 }, toX, toY) {
+  bars(pen, { points, size = 1, offset = 0 }, toX, toY) {
     for (const [x, y] of points)
-      pen.fillRect(toX(x - size / 2), toY(y), toX(size) - toX(0) - 1, toY(0) - toY(y));
+      pen.fillRect(toX(x + offset - size / 2), toY(y), toX(size) - toX(0) - 1, toY(0) - toY(y));
   },
 
   /** `[x, y, opacity]` */
@@ -75,6 +86,36 @@ export const MARKS = {
       }
     }
     pen.stroke();
+  },
+
+  /** Each point is a whole line: `[x, y, x, y, …]`, which ends in a dot. */
+  paths(pen, mark, toX, toY) {
+    pen.lineWidth = 1.5;
+    pen.beginPath();
+    for (const path of mark.points) {
+      pen.moveTo(toX(path[0]), toY(path[1]));
+      for (let at = 2; at < path.length; at += 2) pen.lineTo(toX(path[at]), toY(path[at + 1]));
+    }
+    pen.stroke();
+    MARKS.dots(pen, { ...mark, points: mark.points.map((path) => path.slice(-2)) }, toX, toY);
+  },
+
+  /** One of its `tiles` at each point, `size` wide in the data's units. */
+  tiles(pen, { points, tiles, size = 1 }, toX, toY) {
+    if (!tiles) return;
+    const [sheet, side] = [sheetOf(tiles), toX(size) - toX(0)];
+    for (const [index, [x, y]] of points.slice(0, tiles.count).entries())
+      pen.drawImage(
+        sheet,
+        0,
+        index * tiles.side,
+        tiles.side,
+        tiles.side,
+        toX(x) - side / 2,
+        toY(y) - side / 2,
+        side,
+        side,
+      );
   },
 
   /** Its `text` at each point, so that classes differ by more than colour. */

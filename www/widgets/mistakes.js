@@ -81,7 +81,7 @@ function confusionCard(title, mistakes, classes) {
       ? confusionMap(right, wrong, classes)
       : confusionTable(mistakes, classes, wrong[0]?.count ?? 1),
     {
-      tools: mistakes ? quietButton('CSV', save) : nothing,
+      tools: mistakes ? html`<span class="own-csv">${quietButton('CSV', save)}</span>` : nothing,
       caption:
         'Rows are the true class and columns the answer. Blue is right; the deeper the orange, the more mistakes.',
     },

@@ -59,7 +59,9 @@ class DrawingPad extends HTMLElement {
   /** @param {PointerEvent} event @returns {[number, number]} */
   #place({ clientX, clientY }) {
     const { x, y, width } = this.getBoundingClientRect();
-    return [(clientX - x) / width, (clientY - y) / width];
+    // What is read is what is shown, so a stroke that leaves the pad runs along its edge.
+    const inside = (/** @type {number} */ offset) => Math.min(1, Math.max(0, offset / width));
+    return [inside(clientX - x), inside(clientY - y)];
   }
 
   /** @param {Drawing} strokes */
@@ -91,7 +93,11 @@ class DrawingPad extends HTMLElement {
       for (const [x, y] of stroke) pen.lineTo(x * side, y * side);
     }
     pen.stroke();
-    Object.assign(pen, { font: `${side / 20}px ${fontFamily}`, textAlign: 'center', globalAlpha: 0.7 });
+    Object.assign(pen, {
+      font: `${Math.max(side / 20, 13 * devicePixelRatio)}px ${fontFamily}`,
+      textAlign: 'center',
+      globalAlpha: 0.7,
+    });
     if (strokes.length === 0) pen.fillText(hint, side / 2, side / 2);
     pen.globalAlpha = 1;
   }
@@ -102,6 +108,6 @@ customElements.define('drawing-pad', DrawingPad);
 export const pad = (properties) =>
   html`<drawing-pad data-testid="pad" role="img" aria-label="A pad to draw a digit on" .properties=${properties}></drawing-pad>`;
 
-/** Whether there is more than a tap, allowing for a finger's tremble. @param {Drawing} strokes */
+/** Whether there is more than a tap, allowing for a finger's slip. @param {Drawing} strokes */
 export const hasLine = (strokes) =>
-  strokes.flat().some(([x, y], _, [first]) => Math.hypot(x - first[0], y - first[1]) > 0.015);
+  strokes.flat().some(([x, y], _, [first]) => Math.hypot(x - first[0], y - first[1]) > 0.06);

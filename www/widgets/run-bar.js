@@ -59,11 +59,11 @@ function position({ runs, state }) {
 }
 
 /** The mean speed so far, and what gives it. Runs in one worker take turns. @param {Experiment} experiment */
-function speed({ runs }) {
+function speedText({ runs }) {
   const started = runs.filter((run) => run.progress?.examples && run.seconds > 0);
   const onImages = started.filter((run) => run.outline?.images);
   const shown = onImages.length > 0 ? onImages : started;
-  if (shown.length === 0) return '\u00a0';
+  if (shown.length === 0) return 'Not measured yet';
   const workers = [...new Set(shown.map((run) => run.host))].map((host) =>
     shown.filter((run) => run.host === host),
   );
@@ -77,8 +77,11 @@ function speed({ runs }) {
   return `${whole(rate)} ${onImages.length > 0 ? 'images' : 'points'}/s · ${counted(threads, 'thread')} · ${shown[0].host?.build} build`;
 }
 
-/** @param {Driver} driver @param {{ left: number } | undefined} estimate */
-function status({ experiment, isStale }, estimate) {
+/** @param {Experiment} experiment */
+export const speed = (experiment) => html`<p class="speed" data-testid="speed">${speedText(experiment)}</p>`;
+
+/** @param {Driver} driver @param {{ left: number } | undefined} estimate @param {unknown} more */
+function status({ experiment, isStale }, estimate, more) {
   const state = isStale ? 'ready' : experiment.state;
   const isWaiting = state === 'loading' || experiment.runs.some((run) => run.progress?.state === 'waiting');
   const download = isWaiting ? downloadProgress() : undefined;
@@ -92,7 +95,8 @@ function status({ experiment, isStale }, estimate) {
       : '';
   const detail = isStale
     ? 'settings changed: these results are stale'
-    : (megabytes ?? position(experiment) + origin);
+    : (megabytes ??
+      (state === 'ready' ? 'press Train to run it on this device' : position(experiment) + origin));
   const fraction = download ? download.received / download.total : isStale ? 0 : experiment.fraction;
   return html`<div class="status" data-testid="status" data-state=${state}>
     <p>
@@ -100,7 +104,7 @@ function status({ experiment, isStale }, estimate) {
       <span>${estimate ? `${duration(estimate.left)} left` : ''}</span>
     </p>
     <progress aria-label="Progress" .value=${fraction}></progress>
-    <p class="speed" data-testid="speed">${speed(experiment)}</p>
+    ${more}
   </div>`;
 }
 
@@ -113,8 +117,8 @@ function storageNote() {
   return html`<p class="note" role="status" data-testid="storage">${savedRuns.problem} ${quietButton('Dismiss', dismiss)}</p>`;
 }
 
-/** @param {Driver} driver @param {{ left: number } | undefined} estimate */
-export function runBar(driver, estimate) {
+/** @param {Driver} driver @param {{ left: number } | undefined} estimate @param {unknown} [more] under the status */
+export function runBar(driver, estimate, more) {
   const { experiment, isStale } = driver;
   const { isBusy, isOver, hasStarted, failures } = experiment;
   const label = isStale || !hasStarted || isBusy ? 'Train' : isOver ? 'Again' : 'Resume';
@@ -128,7 +132,7 @@ export function runBar(driver, estimate) {
         ${button('step', 'Step', isStale || !isOver, () => driver.step())}
         ${button('reset', 'Reset', true, () => driver.reset())}
       </div>
-      ${status(driver, estimate)}
+      ${status(driver, estimate, more)}
     </div>
     ${storageNote()}
     ${isStale ? nothing : failures.map((failure) => html`<p class="notice" role="alert" data-testid="failure">${failure}${retry}</p>`)}`;

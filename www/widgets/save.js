@@ -29,6 +29,24 @@ const csvCell = (cell) =>
 export const saveCsv = (title, rows) =>
   saveFile(title, 'csv', rows.map((row) => `${row.map(csvCell).join(',')}\r\n`).join(''));
 
+/** The numbers of a figure's charts and tables, one block after another. @param {string} title @param {Element} figure */
+export function saveData(title, figure) {
+  /** @param {HTMLTableCellElement} cell */
+  function value({ textContent }) {
+    const text = textContent.trim();
+    return /^−?[\d,]*\.?\d+$/.test(text) ? Number(text.replace('−', '-').replaceAll(',', '')) : text;
+  }
+  const blocks = [...figure.querySelectorAll('data-plot, table')].map((source) =>
+    source instanceof HTMLTableElement
+      ? [...source.rows].map((row) => [...row.cells].map(value))
+      : /** @type {any} */ (source).rows,
+  );
+  saveCsv(
+    title,
+    blocks.filter((rows) => rows.length > 0).flatMap((rows, index) => (index > 0 ? [[], ...rows] : rows)),
+  );
+}
+
 /** Paints a figure's fills, canvases and words where they stand on the page. @param {string} title @param {Element} figure */
 export function savePng(title, figure) {
   const scale = 2;
@@ -43,7 +61,7 @@ export function savePng(title, figure) {
 
   /** @param {Element} element */
   function paint(element) {
-    if (element.matches('.quiet, fieldset, .visually-hidden')) return;
+    if (element.matches('.quiet, fieldset, .visually-hidden') || !element.getClientRects().length) return;
     const style = getComputedStyle(element);
     const { x, y, width, height } = element.getBoundingClientRect();
     pen.fillStyle = style.backgroundColor;
@@ -55,8 +73,10 @@ export function savePng(title, figure) {
     pen.fillRect(x, y, width, height);
     pen.imageSmoothingEnabled = style.imageRendering !== 'pixelated';
     pen.globalAlpha = Number(style.opacity);
-    if (element instanceof HTMLCanvasElement) pen.drawImage(element, x, y, width, height);
-    pen.globalAlpha = 1;
+    if (style.mixBlendMode === 'multiply') pen.globalCompositeOperation = 'multiply';
+    if (element instanceof HTMLCanvasElement && element.width > 0)
+      pen.drawImage(element, x, y, width, height);
+    Object.assign(pen, { globalAlpha: 1, globalCompositeOperation: 'source-over' });
     for (const child of element.childNodes) {
       if (child instanceof Element) paint(child);
       if (!(child instanceof Text)) continue;

@@ -3,7 +3,7 @@
 import { taskOf } from '../../runs/run.js';
 import { SavedModel } from '../../runs/saved-model.js';
 import { savedRuns } from '../../runs/saved-runs.js';
-import { StoredModel } from '../../runs/stored-model.js';
+import { shippedModel } from '../../runs/stored-model.js';
 import { visited } from '../state.js';
 
 /** @import { Remote } from '../../runs/remote.js' */
@@ -15,7 +15,7 @@ import { visited } from '../state.js';
 export const SHIPPED = {
   key: 'shipped',
   name: 'Shipped (precomputed)',
-  model: new StoredModel('reader'),
+  model: shippedModel('reader'),
   isReady: true,
 };
 
@@ -54,22 +54,28 @@ export function keepReadersOpen(chosen, hasSpecimen) {
   }
 }
 
-/** The shipped model, and every classifier of the ten digits that has been started here or is saved. @returns {Reader[]} */
+/** The shipped model, and each view's best classifier of the ten digits, started here or saved. @returns {Reader[]} */
 export function readers() {
-  const trained = [...visited].flatMap(([id, { title, runs }]) =>
-    runs
+  const trained = [...visited].flatMap(([id, { title, experiment }]) => {
+    const all = experiment.runs
       .filter(
         ({ outline, recipe, hasStarted, error }) =>
           hasStarted && !error && recipe?.data?.set === 'mnist' && outline?.classes === 10,
       )
-      .filter((run) => taskOf(run) === 'classify')
-      .map((run, index) => ({
-        key: index === 0 ? id : `${id}-${index + 1}`,
-        name: id === 'draw' ? run.name : `${title}: ${run.name}`,
-        model: run,
-        isReady: run.stage?.task === 'classify',
-      })),
-  );
+      .filter((run) => taskOf(run) === 'classify');
+    // Until all have scores, the first is the one that a lesson is about.
+    const [run] = experiment.isOver ? all.sort((a, b) => (a.score?.error ?? 1) - (b.score?.error ?? 1)) : all;
+    return run
+      ? [
+          {
+            key: id,
+            name: id === 'draw' ? run.name : `${title}: ${run.name}`,
+            model: run,
+            isReady: run.stage?.task === 'classify',
+          },
+        ]
+      : [];
+  });
   const saved = savedClassifiers().flatMap(({ stamp, route, view, name }) => {
     const model = savedModels.get(stamp);
     return model && !model.error ? [{ key: route, name: `${view}: ${name}`, model, isReady: true }] : [];

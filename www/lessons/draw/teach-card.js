@@ -1,7 +1,8 @@
 import { html, nothing, svg } from 'lit/html.js';
+import { confirmFirst } from '../../widgets/dialog.js';
 import { percent } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
-import { card, note } from '../../widgets/layout.js';
+import { note } from '../../widgets/layout.js';
 import { addCorrection, corrections, insistOn, MAX_CORRECTIONS, removeCorrections } from './corrections.js';
 
 /** @import { Drawing } from '../../../js/engine/wasm/simd/sdae.js' */
@@ -54,15 +55,15 @@ export function teachCard(strokes, tuning) {
   const kept = isKept
     ? 'Kept in this browser.'
     : 'This browser will not store them, so they last until the page closes.';
-  return card(
-    'Wrong? That was a…',
-    html`<div class="digits">${[...Array(10).keys()].map(digit)}</div>
-      <p class="note" data-testid="tuning" data-state=${state ?? nothing}>${progress(tuning)}</p>
-      ${list.map((correction) => question(correction, tuning))}
-      ${list.length > 0 ? [html`<div class="row">${list.filter(({ id }) => !tuning?.held.has(id)).map(thumbnail)}</div>`, note(isFull ? `${MAX_CORRECTIONS} is the limit: remove some to add more.` : kept)] : nothing}`,
-    {
-      isPicture: false,
-      tools: list.length > 0 ? quietButton('Remove all', () => removeCorrections(list)) : nothing,
-    },
-  );
+  const removeAll = () =>
+    confirmFirst('Remove every correction?', 'The reader goes back to how it was.', 'Remove', () =>
+      removeCorrections(list),
+    );
+  return html`<div class="teach">
+    <div class="row spread"><h3>Wrong? That was a…</h3>${list.length > 0 ? quietButton('Remove all', removeAll) : nothing}</div>
+    <div class="digits">${[...Array(10).keys()].map(digit)}</div>
+    <p class="note" data-testid="tuning" data-state=${state ?? nothing}>${progress(tuning)}</p>
+    ${list.map((correction) => question(correction, tuning))}
+    ${list.length > 0 ? [html`<div class="row">${list.filter(({ id }) => !tuning?.held.has(id)).map(thumbnail)}</div>`, note(isFull ? `${MAX_CORRECTIONS} is the limit: remove some to add more.` : kept)] : nothing}
+  </div>`;
 }

@@ -1,6 +1,7 @@
 // What happens inside the reader, and what denoising can repair.
 import { html, nothing } from 'lit/html.js';
-import { StoredModel } from '../../runs/stored-model.js';
+import { shippedModel } from '../../runs/stored-model.js';
+import { eraser, withHole } from '../../widgets/eraser.js';
 import { fixed, numbers } from '../../widgets/format.js';
 import { quietButton, slider } from '../../widgets/inputs.js';
 import { card, panels } from '../../widgets/layout.js';
@@ -13,12 +14,9 @@ import { SHIPPED } from './readers.js';
 /** @import { Reading, Tiles } from '../../../js/engine/wasm/simd/sdae.js' */
 
 const SIDE = 28;
-const ERASER_RADIUS = 2.5;
 export const NOTHING_ERASED = new Uint8Array(SIDE * SIDE);
 
-const [shippedStack, plain, denoiser] = ['reader-stack', 'plain', 'denoiser'].map(
-  (name) => new StoredModel(name),
-);
+const [shippedStack, plain, denoiser] = ['reader-stack', 'plain', 'denoiser'].map(shippedModel);
 
 /** Opens `model` when it is first needed. @param {Remote} model @param {Tiles | undefined} input @param {Uint8Array} erased @param {number} level */
 function restore(model, input, erased, level) {
@@ -78,18 +76,7 @@ export function damageCard(state, input) {
     restore(model, isDamaged || model.host ? input : undefined, erased, noise / 100),
   );
 
-  /** Rubs out the pixels for which `isHit(x, y)`. @param {(x: number, y: number) => boolean} isHit */
-  const erase = (isHit) =>
-    state.show({
-      erased: NOTHING_ERASED.map((_, at) => erased[at] || Number(isHit(at % SIDE, Math.floor(at / SIDE)))),
-    });
-  /** @param {PointerEvent} event */
-  function rub({ buttons, clientX, clientY, currentTarget }) {
-    const box = /** @type {Element} */ (currentTarget).getBoundingClientRect();
-    const [u, v] = [clientX - box.x, clientY - box.y].map((offset) => (SIDE * offset) / box.width - 0.5);
-    if (buttons > 0 && input) erase((x, y) => Math.hypot(x - u, y - v) < ERASER_RADIUS);
-  }
-  const damaged = html`<div class="erasable" data-testid="eraser" @pointerdown=${rub} @pointermove=${rub}>${oneTile('The damaged digit', results[0]?.corrupted ?? input)}</div>`;
+  const damaged = eraser(results[0]?.corrupted ?? input, erased, (erased) => state.show({ erased }));
   const restored = [plain, denoiser].map((model, index) => ({
     title: `${index * 20}% model`,
     content: oneTile('The restored digit', results[index]?.restored),
@@ -108,13 +95,13 @@ export function damageCard(state, input) {
         (level) => state.show({ noise: level }),
       ),
       html`<div class="row share">
-        ${quietButton('Erase a band', () => erase((_, y) => y >= 12 && y < 15))}
+        ${quietButton('Erase a band', () => state.show({ erased: withHole(erased, (_, y) => y > 12 / SIDE && y < 15 / SIDE) }))}
         ${isDamaged ? quietButton('Undo the damage', () => state.show({ noise: 0, erased: NOTHING_ERASED })) : nothing}
       </div>`,
     ],
     {
       caption:
-        'Draw a digit, then add noise or rub it. The two autoencoders of the denoising lesson (precomputed) try to repair it. The 20% one has only met scattered noise, so a hole is hard for both.',
+        'Draw a digit, then add noise or rub it. The two autoencoders of the denoising lesson (precomputed) try to repair it. The 20% one has only met scattered noise, so a hole is hard for both: see Filling gaps.',
     },
   );
 }

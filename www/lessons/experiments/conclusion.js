@@ -13,7 +13,7 @@ import { fewExamplesText, listed, percent, scoreText, trivialText } from '../../
  * @property {Recipe} [recipe]
  * @property {Outline} [outline]
  * @property {number} trainingExamples
- * @property {<K extends keyof Views>(method: K, ...args: Parameters<Views[K]>) => Promise<ReturnType<Views[K]>>} ask
+ * @property {<K extends keyof Views>(method: K, ...args: Parameters<Views[K]>) => Promise<ReturnType<Views[K]> extends { result(): infer R } ? R : ReturnType<Views[K]>>} ask
  */
 /** A run's final test score. @typedef {Outcome & { name: string, run: Finished }} Result */
 /**
@@ -34,10 +34,23 @@ export const outcomeOf = (run, part = 'test', stage = (run.outline?.stages.lengt
 /** Lowest error first. @template {Outcome} T @param {T[]} outcomes */
 export const ranked = (outcomes) => outcomes.toSorted((a, b) => a.score.error - b.score.error);
 
-/** Whether filters became smoother. Seeds alone move the measure by about 0.01. @param {number} before @param {number} after */
-export function smoothnessChange(before, after) {
-  if (Math.abs(after - before) < 0.03) return 'no clear difference in the filters';
-  return after > before ? 'smoother filters' : 'rougher filters';
+const [SAMPLES, DRAWS] = [300, [1, 2, 3]];
+
+/**
+ * How far two models' samples are from the test images. A gap counts only if three draws of each do not overlap.
+ * @param {Result[]} arms
+ * @param {(run: Finished, count: number, seed: number) => Promise<{ pixels: Uint8Array }>} sample
+ * @returns {Promise<{ order: Order, distances: number[] }>}
+ */
+export async function compareSamples(arms, sample) {
+  /** @param {Finished} run @param {number} seed */
+  const distance = async (run, seed) => run.ask('distance', (await sample(run, SAMPLES, seed)).pixels);
+  const [a, b] = await Promise.all(
+    arms.map(async ({ run }) =>
+      (await Promise.all(DRAWS.map((seed) => distance(run, seed)))).sort((x, y) => x - y),
+    ),
+  );
+  return { order: a[2] < b[0] ? 'lower' : b[2] < a[0] ? 'higher' : 'same', distances: [a[1], b[1]] };
 }
 
 /** @param {Design} design @param {Results} results @param {Result[]} onImages */
@@ -47,7 +60,7 @@ function caveats(design, { made, data }, onImages) {
   const lost =
     idle.length > 0 && idle.length < onImages.length ? ` Not clearly better: ${listed(idle)}.` : '';
   return [
-    first && `${trivialText(first.score)}.${lost}`,
+    first && !design.statesTrivial && `${trivialText(first.score)}.${lost}`,
     ...(first ? fewExamplesText(first.score.examples) : []),
     made.size < 1 &&
       `This was a smaller version, with about ${percent(made.size, made.size < 0.01 ? 1 : 0)} of the epochs: the full run may end otherwise.`,

@@ -47,6 +47,6 @@ export default {
     const moral = isBest.every(Boolean)
       ? 'It was the best of the five'
       : 'So pre-training was not needed here';
-    return `With small weights, the first layer’s gradient was ${await reach(small)} the top layer’s, and the test error ended at ${scoreText(small.score)}. Large weights gave ${scoreText(large.score)}. Pre-training (${scoreText(pretrained.score)}) ${await compare(pretrained, usual, BETTER)} the usual weights (${scoreText(usual.score)}), and ${await compare(pretrained, relu, BETTER)} ReLU units (${scoreText(relu.score)}). ${moral}.`;
+    return `With small weights, the first layer’s gradient was ${await reach(small)} the top layer’s. Pre-training (${scoreText(pretrained.score)}) ${await compare(pretrained, usual, BETTER)} the usual weights (${scoreText(usual.score)}), and ${await compare(pretrained, relu, BETTER)} ReLU units (${scoreText(relu.score)}). ${moral}.`;
   },
 };

@@ -29,6 +29,7 @@ import table from '../../results/rates.json' with { type: 'json' };
  * @property {(settings: Settings, data: Subject) => Arm[]} runs
  * @property {(data: Subject, settings: Settings) => string | undefined} [declines] why it is not for the visitor's data
  * @property {(results: Results) => Promise<string>} [conclude] called once every run has finished well
+ * @property {boolean} [statesTrivial] its finding has a baseline of its own, in place of the trivial score
  * @property {boolean} [explainsFailure] it concludes even if no run beat the trivial answer
  */
 
@@ -67,3 +68,9 @@ export const needsLabels = ({ classes }) =>
 
 /** A preset's JSON has plain strings where a recipe has names. @param {object} json */
 export const asRecipe = (json) => /** @type {Recipe} */ (json);
+
+export const PROBE_LABELS = 1000;
+
+/** Also measures how well a classifier does on the code, if the data has labels. @param {Recipe} recipe @param {Subject} data @returns {Recipe} */
+export const withProbe = (recipe, { classes }) =>
+  classes > 1 ? { ...recipe, measure: { ...recipe.measure, times: 1, probe: PROBE_LABELS } } : recipe;

@@ -56,43 +56,43 @@ export default {
     },
     method: {
       kind: 'choice',
-      label: 'Regulariser',
+      label: 'Judge',
       options: [
-        ['noise', 'Gaussian noise'],
-        ['jacobian', 'Jacobian penalty'],
+        ['noise', 'Noise'],
+        ['jacobian', 'Penalty'],
       ],
       initial: 'noise',
     },
     points: { kind: 'text', initial: RING },
   },
-  runs: (settings) =>
-    [
-      { name: 'One dimension', points: PEAKS },
-      { name: 'Two dimensions', points: readPoints(settings.points) },
-    ]
-      .filter(({ points }) => points.length > 0)
-      .map(({ name, points }) => ({ name, recipe: recipe(points, settings) })),
+  runs: ({ points, sigma, method }) =>
+    [method, method === 'noise' ? 'jacobian' : 'noise'].flatMap((method) =>
+      [
+        { name: 'Line', points: PEAKS },
+        { name: 'Plane', points: readPoints(points) },
+      ]
+        .filter(({ points }) => points.length > 0)
+        .map(({ name, points }) => ({
+          name: `${name}, ${method === 'noise' ? 'noise' : 'penalty'}`,
+          recipe: recipe(points, { sigma, method }),
+        })),
+    ),
 
   async conclude({ arms, made: { sigma, method } }) {
-    const found = await Promise.all(arms.map(({ run }) => run.ask('fieldAgreement', sigma)));
-    const [near, between] = /** @type {const} */ (['near', 'between']).map((where) => {
-      const known = arms.flatMap(({ name }, index) => {
-        const cosine = found[index][where];
-        return cosine === undefined ? [] : [{ cosine, words: `${fixed(cosine)} in ${name.toLowerCase()}` }];
-      });
-      return {
-        fit: fit(Math.min(...known.map(({ cosine }) => cosine))),
-        words: known.map(({ words }) => words).join(' and '),
-      };
-    });
+    const found = await Promise.all(
+      arms.slice(0, arms.length / 2).map(({ run }) => run.ask('fieldAgreement', sigma)),
+    );
+    const [near, between] = /** @type {const} */ (['near', 'between']).map((where) =>
+      Math.min(1, ...found.flatMap((cosines) => cosines[where] ?? [])),
+    );
     const limit =
       method === 'noise'
-        ? 'A denoiser is taught only where the noise takes its data.'
-        : 'The penalty acts only at the data, and matches noise only as σ tends to 0.';
+        ? 'It is taught only where the noise takes its data.'
+        : 'The penalty acts only at the data, and matches noise only for small σ.';
     const verdict =
-      near.fit === 'follows' && between.fit === 'follows'
+      fit(near) === 'follows' && fit(between) === 'follows'
         ? 'points uphill on the blurred density, as the theory says.'
-        : `${near.fit} the ideal one near the data, ${near.fit === between.fit ? 'and' : 'but'} ${between.fit} it between the points. ${limit}`;
-    return `At σ = ${sigma} the learnt field ${verdict} Its cosine with the ideal field, where 1 is a perfect match, is ${near.words} near the data; between the points it is ${between.words}.`;
+        : `${fit(near)} the ideal one near the data, ${fit(near) === fit(between) ? 'and' : 'but'} ${fit(between)} it between the points. ${limit}`;
+    return `At σ = ${sigma} the field learnt with ${method === 'noise' ? 'noise' : 'the penalty'} ${verdict} Its cosine with the ideal, where 1 is a perfect match, is at least ${fixed(near)} near the data and ${fixed(between)} between.`;
   },
 };

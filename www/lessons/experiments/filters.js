@@ -1,8 +1,8 @@
 import faster from '../../presets/filters.json' with { type: 'json' };
 import tutorial from '../../presets/filters-tutorial.json' with { type: 'json' };
-import { fixed, listed, numbers, scoreText } from '../../widgets/format.js';
-import { outcomeOf, ranked, smoothnessChange } from './conclusion.js';
-import { asRecipe } from './experiment.js';
+import { listed, numbers, scoreText } from '../../widgets/format.js';
+import { outcomeOf, ranked } from './conclusion.js';
+import { asRecipe, withProbe } from './experiment.js';
 import { vary, varyTop } from './vary.js';
 
 export const SWEEP = [0, 10, 20, 30, 50];
@@ -14,13 +14,13 @@ export default {
   controls: {
     levels: {
       kind: 'several',
-      label: 'Corruption levels',
+      label: 'Levels',
       options: numbers([...SWEEP, 70], (level) => `${level}%`),
       initial: [0, 20],
     },
     noise: {
       kind: 'choice',
-      label: 'Kind of noise',
+      label: 'Noise',
       options: [
         ['mask', 'Masking'],
         ['gaussian', 'Gaussian'],
@@ -30,55 +30,46 @@ export default {
     },
     pace: {
       kind: 'choice',
-      label: 'Settings',
+      label: 'Pace',
       options: [
-        ['filters', 'Faster'],
-        ['filters-tutorial', 'The tutorial’s'],
+        ['filters', 'Fast'],
+        ['filters-tutorial', 'Slow'],
       ],
       initial: 'filters',
     },
   },
-  runs: ({ levels, noise: kind, pace }) =>
-    levels.map((/** @type {number} */ level) => ({
-      name: kind === 'gaussian' ? `σ = ${level / 100}` : `${level}% corruption`,
-      recipe: vary(
-        varyTop(asRecipe(pace === 'filters' ? faster : tutorial), {
-          corruption: { kind, level: level / 100 },
-        }),
-        {
-          measure: { corruption: { kind, level: TEST_LEVEL } },
-        },
-      ),
-    })),
+  runs: ({ levels, noise: kind, pace }, data) =>
+    levels.map((/** @type {number} */ level) => {
+      const recipe = varyTop(asRecipe(pace === 'filters' ? faster : tutorial), {
+        corruption: { kind, level: level / 100 },
+      });
+      return {
+        name: kind === 'gaussian' ? `σ = ${level / 100}` : `${level}% corruption`,
+        recipe: withProbe(vary(recipe, { measure: { corruption: { kind, level: TEST_LEVEL } } }), data),
+      };
+    }),
 
   async conclude({ arms, data, compare }) {
-    const levels = await Promise.all(
-      arms.map(async ({ name, run, ...clean }) => ({
-        name,
-        clean,
-        smoothness: await run.ask('smoothness'),
-        ...((await outcomeOf(run, 'corrupted-test')) ?? clean),
-      })),
-    );
-    const [low] = levels;
-    if (levels.length === 1)
-      return `The filters have a smoothness of ${fixed(low.smoothness)}. Add a second level to compare it with.`;
-
-    const [best, ...others] = ranked(levels);
-    const ties = await Promise.all(
-      others.map((other) => compare(best, other, { lower: [], same: [other.name], higher: [] })),
-    );
-    const tied = ties.flat().length > 0 ? `, in a tie with ${listed(ties.flat())}` : '';
-    const winner =
-      levels.length > 2
-        ? `Of ${levels.length} levels, ${best.name} restored the test damage best${tied}. `
-        : '';
-    const high = best === low ? others[0] : best;
-    const restoring = await compare(high, low, {
-      lower: 'better',
-      higher: 'worse',
-      same: 'with no clear difference',
-    });
-    return `${winner}Going from ${low.name} to ${high.name} gave ${smoothnessChange(low.smoothness, high.smoothness)} (${fixed(low.smoothness)} to ${fixed(high.smoothness)}), and corrupted ${data.item}s were restored ${restoring} (error ${scoreText(low.score)} to ${scoreText(high.score)}). On clean ${data.item}s the error went from ${scoreText(low.clean.score)} to ${scoreText(high.clean.score)}.`;
+    /** @param {import('../../../js/engine/wasm/simd/sdae.js').Part} part @param {string} measure */
+    async function winner(part, measure) {
+      const outcomes = await Promise.all(arms.map(({ run }) => outcomeOf(run, part)));
+      const all = arms.flatMap(({ name }, arm) => (outcomes[arm] ? [{ name, ...outcomes[arm] }] : []));
+      const [best, ...others] = ranked(all);
+      if (!best) return '';
+      if (others.length === 0) return `The ${measure} was ${scoreText(best.score)}.`;
+      const ties = (
+        await Promise.all(
+          others.map((other) => compare(best, other, { lower: [], same: [other.name], higher: [] })),
+        )
+      ).flat();
+      const rival = all[0] === best ? others[0] : all[0];
+      const figures = `${measure} ${scoreText(best.score)}, against ${scoreText(rival.score)} for ${rival.name}`;
+      const feat = part === 'probe' ? 'had the most useful code' : `repaired damaged ${data.item}s best`;
+      return `${best.name} ${feat}${ties.length > 0 ? `, in a tie with ${listed(ties)}` : ''} (${figures}).`;
+    }
+    const advice = arms.length === 1 ? 'Add a second level to compare it with.' : '';
+    return [await winner('probe', 'probe error'), await winner('corrupted-test', 'squared error'), advice]
+      .filter(Boolean)
+      .join(' ');
   },
 };

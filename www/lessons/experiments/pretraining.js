@@ -7,7 +7,7 @@ import { vary, withoutPretraining } from './vary.js';
 /** @import { Layer, Recipe } from '../../../js/engine/wasm/simd/sdae.js' */
 /** @import { Result } from './conclusion.js' */
 
-const LABELS = [100, 200, 500, 1000, 2000, 5000];
+export const LABELS = [100, 200, 500, 1000, 2000, 5000];
 const SEEDS = [1, 2, 3];
 /** Labelled examples that every arm sees in fine-tuning, however few are distinct. */
 const PRESENTATIONS = 80_000;
@@ -97,6 +97,6 @@ export default {
         : same;
     }
     const middle = (/** @type {Result[]} */ arm) => scoreText(arm[1].score);
-    return `With ${whole(arms[0].run.trainingExamples)} labels, in the middle of three runs, a random start misread ${middle(sigmoid)} with sigmoid units and ${middle(relu)} with ReLU. Against the better of those, plain autoencoders (${middle(plain)}) gave ${await against(plain, rival)}, and denoising ones (${middle(denoising)}) gave ${await against(denoising, rival)}. Against plain ones, denoising gave ${await against(denoising, plain)}.`;
+    return `With ${whole(arms[0].run.trainingExamples)} labels, the better random start (${rival === relu ? 'ReLU' : 'sigmoid'}) misread ${middle(rival)}. Against that, plain autoencoders (${middle(plain)}) gave ${await against(plain, rival)}, and denoising ones (${middle(denoising)}) gave ${await against(denoising, rival)}.`;
   },
 };

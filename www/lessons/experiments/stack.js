@@ -27,7 +27,7 @@ export default {
     },
     head: {
       kind: 'choice',
-      label: 'Head on the frozen features',
+      label: 'Head',
       options: [
         ['softmax', 'Softmax'],
         ['svm', 'Linear SVM'],

@@ -71,11 +71,11 @@ async function concludeBeat({ arms: [stack, control], made, compare }) {
 }
 
 /** @param {Results} results */
-async function concludeTable({ arms: [logistic, network, stacked, control], compare }) {
+async function concludeTable({ arms: [, network, stacked, control], compare }) {
   const [fullStack, fullControl] = MODELS.slice(2).map(({ full }) =>
     total(full.test_errors / full.test_images),
   );
-  return `At class size, one hidden layer (${scoreText(network.score)}) ${await compare(network, logistic, BETTER)} logistic regression (${scoreText(logistic.score)}). The pre-trained stack (${scoreText(stacked.score)}) ${await compare(stacked, network, BETTER)} one hidden layer, and ${await compare(stacked, control, BETTER)} its control (${scoreText(control.score)}). At full size, precomputed, the stack (${scoreText(fullStack.score)}) ${await compare(fullStack, fullControl, BETTER)} its control (${scoreText(fullControl.score)}).`;
+  return `At class size, the pre-trained stack (${scoreText(stacked.score)}) ${await compare(stacked, network, BETTER)} one hidden layer (${scoreText(network.score)}), and ${await compare(stacked, control, BETTER)} its control (${scoreText(control.score)}). At full size, precomputed, the stack (${scoreText(fullStack.score)}) ${await compare(fullStack, fullControl, BETTER)} its control (${scoreText(fullControl.score)}).`;
 }
 
 /** @type {import('./experiment.js').Design} */

@@ -1,0 +1,79 @@
+import { html } from 'lit/html.js';
+import { codeMap } from '../../widgets/code-map.js';
+import { termsCard } from '../../widgets/curves.js';
+import { hourglass } from '../../widgets/hourglass.js';
+import { quietButton } from '../../widgets/inputs.js';
+import { fitted, mainFigure, pane } from '../../widgets/layout.js';
+import { datedScore } from '../../widgets/scores.js';
+import { tileGrid } from '../../widgets/tiles.js';
+import design from '../experiments/vae.js';
+import { anItem } from '../wording.js';
+
+/** @import { Lesson, LessonState } from '../state.js' */
+
+const [ACROSS, DOWN] = [7, 3];
+
+/** @param {LessonState} state */
+function figure(state) {
+  const [plain, variational, ...maps] = state.runs;
+  const seed = state.display.draw;
+  const sheets = [plain, variational].map((run) => [
+    html`<h3>${run.name}, 16 random numbers</h3>`,
+    fitted(
+      ACROSS / DOWN,
+      tileGrid(`${run.name}: decoded from random codes`, {
+        tiles: run.peek('randomCodes', [ACROSS * DOWN, seed], 'random', 0.01),
+        across: ACROSS,
+        down: DOWN,
+      }),
+    ),
+  ]);
+  const terms = html`The variational loss on test ${state.data.item}s: <b class="part decoder">${datedScore(variational, 'rebuilding')}</b> to rebuild, and <b class="part code">${datedScore(variational, 'kl')}</b> of KL, in nats.`;
+  return mainFigure(
+    'A code that can be drawn at random',
+    [...maps.map((run) => pane(1, run.name, fitted(1, codeMap(run)))), pane(1.1, '', sheets)],
+    {
+      tools: quietButton('Draw again', () => state.show({ draw: seed + 1 })),
+      caption: html`${terms} The plain model’s random codes come from the Gaussian that best fits its own.`,
+    },
+  );
+}
+
+/** @type {Lesson} */
+export default {
+  ...design,
+  text: ({ item }) => [
+    `To invent ${anItem({ item })}, decode a random code. But a plain autoencoder puts its codes wherever it likes, with gaps between them that decode to nonsense.`,
+    'A variational autoencoder (VAE) encodes each input as a small cloud, and must rebuild it from a random point in that cloud. A second term pulls every cloud towards one standard bell curve, so that the clouds crowd together.',
+  ],
+  guess: 'What will the decoder draw if the pull is very strong?',
+  machine: ({ runs }) =>
+    hourglass(runs[1], { focus: 'code', isCloud: true, remark: 'The code is a cloud, not a point.' }),
+  formula: ['h = μ + σ ⊙ ε', 'J = L ( x , g ( h ) ) + β KL'],
+  symbols: {
+    μ: ['encoder', 'the cloud’s middle'],
+    σ: ['encoder', 'its size'],
+    ε: ['noise', 'standard noise'],
+    h: ['code', 'the code'],
+    x: ['input', 'the input'],
+    g: ['decoder', 'the decoder'],
+    L: ['loss', 'the loss of rebuilding'],
+    KL: ['code', 'how far the cloud is from the bell curve'],
+    β: ['input', 'its weight'],
+  },
+  why: 'Training on clouds that fill the bell curve teaches the decoder about the very codes that we later draw. The price is blur.',
+  today:
+    'A VAE is the first and last stage of latent diffusion models such as Stable Diffusion. With β = 1 its loss is the negative evidence lower bound, −ELBO, which bounds how improbable the model finds the data.',
+  sources: [
+    'Kingma and Welling, Auto-Encoding Variational Bayes (2013).',
+    'Higgins and others, β-VAE (2017).',
+  ],
+  display: { draw: 1 },
+  figure,
+  details: ({ runs }) =>
+    termsCard(
+      runs[1],
+      { reconstruction: 'Rebuilding', kl: 'β × KL' },
+      'KL is what the code costs. The model pays it only where that saves more in rebuilding.',
+    ),
+};

@@ -1,0 +1,13 @@
+// A question to the engine, and its answers, as text. scripts/record.js writes what the page reads.
+
+/** @param {string} method @param {unknown[]} args */
+export const questionOf = (method, args) =>
+  method + JSON.stringify(args, (_, value) => (ArrayBuffer.isView(value) ? `${value}` : value));
+
+const ARRAYS = { Uint8Array, Float32Array };
+
+/** For `JSON.parse`: a typed array is written as its type and its bytes in base64. @param {string} _ @param {any} value */
+export function withArrays(_, value) {
+  const Type = value?.typedArray && ARRAYS[/** @type {keyof typeof ARRAYS} */ (value.typedArray)];
+  return Type ? new Type(Uint8Array.from(atob(value.bytes), (char) => char.charCodeAt(0)).buffer) : value;
+}
