@@ -45,22 +45,29 @@ async function firstVisit(use) {
   }
 }
 
-/** Runs in the page: presses Train as soon as it is there, and notes when things first happen. */
+/** Runs in the page: notes when the picture shows, and when it follows a change of the damage, which needs what the pen does. */
 function watchLanding() {
   /** @type {Record<string, number>} */
   const times = {};
   navigator.serviceWorker.addEventListener('controllerchange', () => {
     times.controlled = performance.now();
   });
+  const errors = () =>
+    [...document.querySelectorAll('[data-testid=restoring-error]')].map(({ textContent }) => textContent);
+  /** @type {string[]} */
+  let first = [];
   const landed = new Promise((resolve) =>
     new MutationObserver(() => {
-      const button = /** @type {HTMLElement | null} */ (document.querySelector('[data-testid=train]'));
-      if (button && !times.shown) {
-        times.shown = performance.now();
-        button.click();
+      if (!times.shown && document.querySelector('.precomputed')) {
+        [times.shown, first] = [performance.now(), errors()];
+        Object.assign(/** @type {Element} */ (document.querySelector('input[type=range]')), {
+          value: '5',
+        }).dispatchEvent(new Event('input'));
       }
-      if (document.querySelector('[data-state=training]')) resolve({ ...times, training: performance.now() });
-    }).observe(document, { attributes: true, childList: true, subtree: true }),
+      const isRead = /\d/.test(document.querySelector('[data-testid=prediction]')?.textContent ?? '');
+      if (times.shown && isRead && errors().every((error, arm) => error !== first[arm]))
+        resolve({ ...times, alive: performance.now() });
+    }).observe(document, { characterData: true, childList: true, subtree: true }),
   );
   Object.assign(window, { landed });
 }
@@ -81,9 +88,9 @@ async function timeLanding() {
   const sorted = (key) => visits.map((visit) => visit[key]).sort((a, b) => a - b);
   console.log(`\n| at 10 Mbit/s and ${LINK.roundTripMs} ms | median of ${VISITS} | worst |\n|---|---|---|`);
   const events = {
-    shown: 'Train can be pressed',
+    shown: 'the picture shows',
     controlled: 'service worker in control',
-    training: 'training',
+    alive: 'it follows the pen',
   };
   for (const [key, name] of Object.entries(events)) {
     const times = sorted(key).map((time) => `${(time / 1000).toFixed(2)} s`);

@@ -1,5 +1,6 @@
 // Times what a visitor waits for, on the built page in Chromium. Usage: npm run bench:waits [-- pattern]
 
+import { readPreset } from '../js/api/node/presets.js';
 import { installPackages } from '../scripts/setup.js';
 import { fromRoot, main } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
@@ -25,6 +26,12 @@ const LESSONS = [
   'table',
   'table?run=fast',
   'draw',
+  'gaps',
+  'anomaly',
+  'vae',
+  'diffusion',
+  '',
+  ...['diffusion', 'vae', 'inpainting'].map((name) => `lab?recipe=${encodeURIComponent(readPreset(name))}`),
 ];
 const LARGEST = {
   data: { train: 10_000 },
@@ -103,7 +110,14 @@ async function scribble(page) {
 
 /** @type {[name: string, view: string, wait: (page: Page, browser: Browser) => Promise<string>][]} */
 const WAITS = [
-  ...LESSONS.map((view) => /** @type {[string, string, typeof lesson]} */ ([`#/${view}`, view, lesson])),
+  ...LESSONS.map(
+    (view) =>
+      /** @type {[string, string, typeof lesson]} */ ([
+        `#/${view.startsWith('lab') ? `lab, ${view.match(/diffusion|variational|patches/)}` : view}`,
+        view,
+        lesson,
+      ]),
+  ),
   ['pad, idle', 'draw', scribble],
   [
     'pad, read by the stack while both cores train',
@@ -114,6 +128,7 @@ const WAITS = [
       await page.getByRole('link', { name: 'Let this network read' }).click();
       await page.getByTestId('pad').waitFor();
       await page.getByTestId('train').click();
+      await page.getByRole('radio', { name: 'Stacking' }).check();
       await page.evaluate(() => scrollTo(0, 0));
       return scribble(page);
     },

@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import {
   card,
+  concluded,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -170,13 +171,17 @@ test('every lesson runs on it, in its words, or says why not', async ({ page }) 
     'filters',
     'depth',
     'pretraining',
+    'gaps',
+    'anomaly',
+    'vae',
+    'diffusion',
     'stack',
   ]) {
     await visit(page, view);
     await expect(bar(page)).toContainText('Your data: <b>shapes.csv. 72 training images of 12 × 12');
     await train(page);
-    await expect(page.getByTestId('conclusion')).toBeVisible();
-    await expect(page.locator('article')).not.toContainText(
+    await concluded(page);
+    await expect(page.locator('.stage')).not.toContainText(
       /digits?\b(?! when)|(?<![\d,.])784(?![\d,])|10,000(?!:)|NaN|undefined/,
       { useInnerText: true },
     );
@@ -192,7 +197,7 @@ test('every lesson runs on it, in its words, or says why not', async ({ page }) 
   await expect(card(page, 'Readers').getByRole('radio')).toHaveCount(1);
   await visit(page, 'lab');
   await bar(page).getByRole('button', { name: 'Back to MNIST' }).click();
-  await expect(page.locator('.eyebrow')).toContainText('MNIST');
+  await expect(bar(page)).toHaveCount(0);
   await visit(page, 'filters');
   await expect(bar(page)).toHaveCount(0);
 });

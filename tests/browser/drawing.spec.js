@@ -147,7 +147,7 @@ test('a tap is no digit, the answer comes during a stroke, Undo takes one back, 
   await draw(page, [
     [
       [0.5, 0.5],
-      [0.503, 0.502],
+      [0.53, 0.52],
     ],
   ]);
   await page.waitForTimeout(200);
@@ -161,6 +161,9 @@ test('a tap is no digit, the answer comes during a stroke, Undo takes one back, 
   await page.getByRole('button', { name: 'Undo', exact: true }).click();
   await expect(prediction(page)).toHaveText('');
   await draw(page, fitted(DRAWINGS.find(({ name }) => /smiley/i.test(name)).strokes));
+  await expect(page.getByTestId('verdict')).toContainText('Not sure');
+  await clear(page);
+  await page.getByRole('button', { name: 'Undo', exact: true }).click();
   await expect(page.getByTestId('verdict')).toContainText('Not sure');
   await expectAccessible(page);
 });
@@ -246,8 +249,7 @@ test('the stack reads the pad while it trains, beside the shipped model and one 
   await expect(page.locator('.answer')).toContainText('Stacking: quick');
   await train(page);
   expect(await testError(page)).toBeLessThan(4);
-  await expect(card(page, 'Readers').locator('td b')).toHaveText(['7', '7', '7', '7']);
-  await page.getByRole('radio', { name: 'Trained here' }).check();
+  await expect(card(page, 'Readers').locator('td b')).toHaveText(['7', '7', '7']);
   await expect(page.locator('.answer')).toContainText('Trained here');
   await visit(page, 'stack');
   await reaches(page, 'done');
@@ -292,6 +294,7 @@ test('corrections teach a new style, outlive a reload, and can be removed', asyn
   await draw(page, arabicSeven(0.015));
   await expect(prediction(page)).toHaveText('7');
   await page.getByRole('button', { name: 'Remove all' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
   await expect(prediction(page)).toHaveText(/[^7]/);
   await page.reload();
   await reaches(page, 'ready');

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { AxeBuilder } from '@axe-core/playwright';
 import { test as base, expect } from '@playwright/test';
+import { CHAPTERS } from '../../www/lessons/contents.js';
 
 export { expect };
 
@@ -14,20 +15,8 @@ export const test = base.extend({
   },
 });
 
-export const VIEWS = [
-  'one-layer',
-  'backprop',
-  'bottleneck',
-  'sparsity',
-  'filters',
-  'field',
-  'depth',
-  'stack',
-  'pretraining',
-  'table',
-  'draw',
-  'lab',
-];
+export const LESSONS = CHAPTERS.flatMap(({ lessons }) => lessons.map(({ id }) => id));
+export const VIEWS = [...LESSONS, 'lab'];
 
 export const TINY = {
   data: { train: 1000 },
@@ -55,6 +44,7 @@ export async function open(page, hash, state = 'ready') {
 /** Follows the navigation, as a visitor would. */
 export async function visit(page, view) {
   const link = page.locator(`.masthead nav a[href="#/${view}"]`);
+  if (LESSONS.includes(view)) await page.locator('.masthead summary').click();
   await link.click();
   await expect(page).toHaveTitle(`${(await link.textContent()).replace(/^\d+/, '')} · Autoencoder Lab`);
 }
@@ -64,6 +54,12 @@ export const press = (page, name) => page.getByTestId(name).click();
 export async function train(page, state = 'done') {
   await press(page, 'train');
   await reaches(page, state);
+}
+
+/** The finding of the runs that have just been trained. */
+export async function concluded(page) {
+  await expect(page.getByTestId('conclusion')).toHaveAttribute('data-state', 'reached', { timeout: 60_000 });
+  return page.locator('.finding').textContent();
 }
 
 export const testError = async (page) =>
@@ -85,11 +81,11 @@ export const tableNumbers = (page, title) =>
 export const keyFigures = async (scope) =>
   (await scope.locator('.figure-value').allTextContents()).map(Number.parseFloat);
 
-/** What a card's chart was given to draw, by the name of each series. */
+/** What a card's charts were given to draw, by the name of each series. */
 export const series = (page, title) =>
   saved(page, card(page, title).getByRole('button', { name: /^CSV/ })).then((file) => {
     const found = {};
-    for (const [, name, x, y] of file.toString().matchAll(/^"(.*?)",([^",]+),([^",\r]+)/gm)) {
+    for (const [, name, x, y] of file.toString().matchAll(/^"([^"]*)",([^,\r]+),([^",\r]+)/gm)) {
       found[name] = [...(found[name] ?? []), [Number(x), Number(y)]];
     }
     return found;

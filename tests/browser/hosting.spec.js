@@ -119,19 +119,18 @@ async function expectDeployment(page, name) {
   expect(new Set(await Promise.all(names))).toEqual(new Set([name]));
 }
 
-test('the landing view trains on 2.5 MB from a host that compresses nothing, and is never reloaded', async ({
+test('the front page follows the pen on 3.8 MB from a host that compresses nothing, and is never reloaded', async ({
   page,
   host,
 }) => {
   let loads = 0;
   page.on('load', () => loads++);
-  // The test images are asked for once training is under way, and are not needed until it is first scored.
-  host.alter = (_, path) => path.includes('/test-') && new Promise(() => {});
   await open(page, host.url);
-  await train(page, 'training');
+  await expect(page.getByTestId('prediction')).toHaveText('7');
+  await page.getByRole('slider').press('End');
+  await expect(page.getByTestId('restoring-error').first()).toHaveText(/^[3-9]\d/);
+  expect(host.bytesSent).toBeLessThan(3.8e6);
   await controlled(page);
-  await expect(page.getByTestId('status')).toContainText('epoch');
-  expect(host.bytesSent).toBeLessThan(2.5e6);
   expect(host.requests.filter((path) => path.includes('.wasm'))).toHaveLength(1);
   expect(loads).toBe(1);
   await expect(page.locator('#no-offline')).toBeHidden();

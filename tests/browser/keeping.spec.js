@@ -299,7 +299,7 @@ test('a run is found again after a control has moved, with or without a reload',
   await page.getByRole('slider').press('ArrowRight');
   await expect(page).toHaveURL(/rate=0.3/);
   await page.reload();
-  await expect(page.getByText('What the last run showed')).toBeVisible();
+  await expect(page.getByText('The last run, with other settings')).toBeVisible();
   await train(page);
   await page.getByRole('slider').press('ArrowLeft');
   await reaches(page, 'done');

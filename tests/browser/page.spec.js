@@ -2,6 +2,7 @@
 import { gzipSync } from 'node:zlib';
 import {
   card,
+  concluded,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -16,29 +17,54 @@ import {
   visit,
 } from './helpers.js';
 
+const concludedEarlier = (page) =>
+  expect(page.getByTestId('conclusion')).toHaveAttribute('data-state', 'precomputed');
+
 for (const colorScheme of ['light', 'dark']) {
   test(`every view is accessible and fits a phone, in ${colorScheme}`, async ({ page }) => {
     await page.emulateMedia({ colorScheme });
     await open(page, '');
+    await expectAccessible(page);
+    await expectFitsPhone(page);
     for (const view of VIEWS) {
       await visit(page, view);
       await reaches(page, 'ready');
+      if (view !== 'lab') await concludedEarlier(page);
       await expectAccessible(page);
       await expectFitsPhone(page);
     }
   });
 }
 
-test('a phone shows a finished pair on its first screen before any wasm arrives', async ({ page }) => {
-  await page.setViewportSize({ width: 390, height: 664 });
+test('the front page is whole on one screen before any wasm arrives, and links every view', async ({
+  page,
+}) => {
   await page.route('**/*.wasm.gz', () => {});
-  await open(page, '', 'loading');
-  for (const grid of await page.getByTestId('filters').all()) {
-    await expect(grid).toBeInViewport({ ratio: 1 });
-    await expect.poll(async () => new Set((await tilesOf(grid)).flat()).size).toBeGreaterThan(200);
-    expect(await tilesOf(grid)).toHaveLength(25);
-  }
-  await expect(page.getByText('Precomputed')).toHaveCount(2);
+  await open(page, '');
+  for (const grid of await page.getByTestId('filters').all())
+    await expect.poll(async () => new Set((await tilesOf(grid)).flat()).size).toBeGreaterThan(150);
+  for (const part of ['pad', 'figure', 'train'])
+    await expect(page.getByTestId(part)).toBeInViewport({ ratio: 1 });
+  await expect(page.getByTestId('conclusion')).toContainText('trained earlier');
+  for (const view of [...VIEWS, 'data'])
+    await expect(page.locator(`main a[href="#/${view}"]`)).toHaveCount(1);
+});
+
+test('on the front page everything follows the pen, and the denoiser repairs it better', async ({ page }) => {
+  await open(page, '');
+  const errors = async () => (await page.getByTestId('restoring-error').allTextContents()).map(Number);
+  await expect(page.getByTestId('prediction')).toHaveText('7');
+  const [before, { x, y, width }] = [await errors(), await page.getByTestId('pad').boundingBox()];
+  await page.mouse.move(x + width / 2, y + width / 8);
+  await page.mouse.down();
+  await page.mouse.move(x + width / 2, y + 0.9 * width, { steps: 4 });
+  await expect(page.getByTestId('prediction')).toHaveText('1');
+  await expect
+    .poll(async () => (await errors()).map((error, arm) => error === before[arm]))
+    .toEqual([false, false]);
+  await expect
+    .poll(async () => (await errors()).reduce((plain, denoiser) => denoiser / plain))
+    .toBeLessThan(0.8);
 });
 
 test('the first view needs under 120 KB of gzipped JS, from this host alone, and does not shift', async ({
@@ -65,17 +91,53 @@ test('the first view needs under 120 KB of gzipped JS, from this host alone, and
   expect(shift).toBeLessThan(0.01);
 });
 
-test('Page Down and Page Up change lesson, and leaving one pauses it, except the stack', async ({ page }) => {
+test('leaving a lesson pauses it, except the stack, and Page Down only scrolls', async ({ page }) => {
   await open(page, '#/depth');
   await train(page, 'training');
-  await page.keyboard.press('PageDown');
-  await expect(page).toHaveTitle(/Stacking/);
+  await visit(page, 'stack');
   await train(page, 'training');
-  await page.keyboard.press('PageUp');
-  await expect(page).toHaveTitle(/Depth/);
+  await page.keyboard.press('PageDown');
+  await expect.poll(() => page.evaluate(() => scrollY)).toBeGreaterThan(0);
+  await visit(page, 'depth');
   await reaches(page, 'paused');
   await visit(page, 'stack');
   await reaches(page, 'training');
+});
+
+test('a clicker steps through a lesson in presenter mode, in large type, and on to the next', async ({
+  page,
+}) => {
+  const smallest = () =>
+    page.evaluate(() =>
+      Math.min(
+        ...[...document.querySelectorAll('main :is(p, span, b, td, th, label, button, data-plot)')]
+          .filter((element) => element.checkVisibility())
+          .map((element) => Number.parseFloat(getComputedStyle(element).fontSize)),
+      ),
+    );
+  async function expectSlide(shown) {
+    await expect(shown).toBeInViewport({ ratio: 0.999 });
+    expect(await smallest()).toBeGreaterThanOrEqual(20);
+    await page.keyboard.press('PageDown');
+  }
+  await page.goto('./#/one-layer?present');
+  await expectSlide(page.getByText('Guess first'));
+  await reaches(page, 'ready');
+  await expectSlide(page.getByTestId('figure'));
+  await reaches(page, 'done');
+  await expectSlide(page.getByTestId('figure'));
+  for (const shown of [
+    page.getByTestId('conclusion'),
+    card(page, 'Test error'),
+    card(page, 'Training loss'),
+    page.locator('.coda'),
+  ])
+    await expectSlide(shown);
+  await expect(page).toHaveURL(/backprop\?present=1$/);
+  await page.keyboard.press('PageUp');
+  await expect(page.getByText('linear probe')).toBeVisible();
+  await page.keyboard.press('Escape');
+  await expect(page).toHaveURL(/one-layer$/);
 });
 
 test('a control marks the result stale and goes into the link, which brings it back', async ({
@@ -84,10 +146,10 @@ test('a control marks the result stale and goes into the link, which brings it b
 }) => {
   await open(page, '#/one-layer?seed=7');
   await train(page);
-  const conclusion = await page.getByTestId('conclusion').textContent();
+  const finding = await concluded(page);
   await page.getByRole('slider').press('Home');
   await expect(page.getByTestId('status')).toContainText('stale');
-  await expect(page.getByTestId('conclusion')).toHaveText(conclusion);
+  await expect(page.locator('.finding')).toHaveText(finding);
   await expect(page).toHaveURL(/#\/one-layer\?hidden=1&seed=7$/);
 
   await context.grantPermissions(['clipboard-read']);
@@ -134,7 +196,7 @@ test('a sweep adds levels, a tile enlarges, and a figure saves as a PNG', async 
   await reaches(page, 'paused');
   const grid = page.getByTestId('filters').last();
   await expect.poll(async () => new Set((await tilesOf(grid))[1]).size).toBeGreaterThan(100);
-  await grid.click({ position: { x: (1.5 * (await grid.boundingBox()).width) / 7, y: 5 } });
+  await grid.click({ position: { x: (1.5 * (await grid.boundingBox()).width) / 4, y: 5 } });
   await expect(page.getByRole('dialog')).toContainText('50% corruption: unit 2');
   await expectAccessible(page);
   await page.keyboard.press('Escape');
@@ -151,7 +213,11 @@ for (const address of ['?embed#/one-layer', '#/one-layer?embed']) {
     await open(page, address);
     await expect(page.getByRole('navigation')).toHaveCount(0);
     await train(page);
-    await expect(page.getByTestId('conclusion')).toBeVisible();
+    await expect(page.getByTestId('conclusion')).toBeInViewport({ ratio: 0.999 });
+    await expect(page.getByRole('button', { name: 'Seed 1' })).toBeInViewport();
+    await page.getByRole('button', { name: 'Open in Lab' }).click();
+    await page.getByRole('link', { name: 'Logistic regression' }).click();
+    await expect(page).toHaveURL(/lab.*embed=1/);
     await page.reload();
     await reaches(page, /ready|paused|done/);
     await expect(page.getByRole('navigation')).toHaveCount(0);

@@ -160,18 +160,16 @@ test('a bad recipe is refused by the name of its field, and the next one runs', 
 
 test('the corrupted row is the clean one with a share of its pixels masked', async ({ page }) => {
   await open(page, '#/filters');
-  const rows = card(page, 'Clean, corrupted').locator('tile-grid');
-  await expect.poll(async () => (await tilesOf(rows.nth(3)))[0].includes(255)).toBe(true);
-  const [clean, untouched, , , masked] = await Promise.all(
-    [0, 1, 2, 3, 4].map(async (row) => (await tilesOf(rows.nth(row))).flat()),
-  );
-  expect(untouched).toEqual(clean);
+  const rows = page.getByTestId('figure').locator('.strips tile-grid');
+  await expect.poll(async () => (await tilesOf(rows.first()))[0].includes(255)).toBe(true);
+  const [clean, masked] = await Promise.all([0, 1].map(async (row) => (await tilesOf(rows.nth(row))).flat()));
   expect(masked.every((value, index) => value === 0 || value === clean[index])).toBe(true);
   const ink = (pixels) => pixels.filter(Boolean).length;
   expect(ink(masked) / ink(clean)).toBeCloseTo(0.8, 1);
 });
 
 test('runs side by side start from the same weights, in different workers', async ({ page }) => {
+  await page.route('**/*.json-*.gz', (route) => route.abort());
   await open(page, '#/filters?seed=2');
   const grids = page.getByTestId('filters');
   await expect.poll(async () => new Set((await tilesOf(grids.nth(1)))[0]).size).toBeGreaterThan(100);

@@ -1,7 +1,8 @@
 // The lessons' experiments, run without the page: are they fair, and is what they conclude true?
 import assert from 'node:assert/strict';
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { test } from 'node:test';
+import { gunzipSync } from 'node:zlib';
 import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { valueAt } from '../../js/engine/recipes.js';
 import { engine, readDataset } from '../../scripts/engine.js';
@@ -76,7 +77,11 @@ function finish({ name, recipe }, own) {
   while (run.advance(1000));
   const [outline, { progress, training_examples }] = [engine.outline(fitted), run.report()];
   assert.equal(progress.state, 'done', `${name}: ${progress.failure}`);
-  const ask = async (method, ...args) => (method in run ? run : run.model())[method](...args);
+  async function ask(method, ...args) {
+    const answer = (method in run ? run : run.model())[method](...args);
+    while (answer?.advance?.(1000));
+    return answer?.advance ? answer.result() : answer;
+  }
   const facts = { progress, trainingExamples: training_examples };
   return { name, outline, recipe: JSON.parse(outline.recipe), ask, ...facts };
 }
@@ -110,6 +115,10 @@ test('arms that are compared differ in the one thing, as the engine fills them i
     ['sparsity', {}, 'No penalty', 'KL penalty', 'layers.sparsity'],
     ['sparsity', {}, 'All kept', 'k-sparse', 'layers.top_k'],
     ['filters', {}, '0% corruption', '20% corruption', 'layers.corruption.level'],
+    ['gaps', {}, 'Pixels hidden', 'Patches hidden', 'finetune.corruption.kind'],
+    ['vae', {}, 'Plain', 'Variational', 'finetune.variational'],
+    ['vae', {}, 'Plain, two codes', 'Variational, two codes', 'finetune.variational'],
+    ['diffusion', { level: 5 }, 'A range of levels', 'σ = 5 alone', 'finetune.diffusion.low'],
     ['depth', {}, 'Usual weights', 'Small weights', 'init.scale'],
     ['depth', {}, 'Usual weights', 'Large weights', 'init.scale'],
     ['depth', {}, 'Usual weights', 'ReLU', 'layers.activation'],
@@ -130,6 +139,22 @@ test('arms that are compared differ in the one thing, as the engine fills them i
   }
 });
 
+test('each lesson’s recording is of its present default runs', () => {
+  for (const [lesson, design] of Object.entries(designs)) {
+    const { runs } = JSON.parse(
+      gunzipSync(readFileSync(new URL(`../../www/results/lessons/${lesson}.json.gz`, import.meta.url))),
+    );
+    const recipes = specsOf(design, settingsOf(design), MNIST).map(
+      ({ recipe }) => engine.outline(recipe).recipe,
+    );
+    assert.deepEqual(
+      runs.map(({ outline }) => outline.recipe),
+      recipes,
+      `run: node scripts/record.js ${lesson}`,
+    );
+  }
+});
+
 test('every arm that claims to be tuned runs with its tuned values', () => {
   let count = 0;
   for (const design of Object.values(designs)) {
@@ -146,21 +171,21 @@ test('every arm that claims to be tuned runs with its tuned values', () => {
   assert.ok(count > 30);
 });
 
-const ON_IMAGES = Object.keys(designs).filter((name) => !['field', 'table'].includes(name));
+const ON_IMAGES = Object.keys(designs).filter((name) => !['field', 'table', 'draw'].includes(name));
 
 test('on 40 images, at both ends of every control, a conclusion says how little it rests on', async () => {
   const own = ownData(40, 8, digit);
   for (const lesson of ON_IMAGES) {
     for (const changes of ends(designs[lesson])) {
       const { caveats } = await carryOut(lesson, { ...changes, size: 0.02 }, own);
-      assert.match(caveats, /^Always .* only \d+ test examples.* smaller version/, lesson);
+      assert.match(caveats, /only \d+ test examples.* smaller version/, lesson);
     }
   }
 });
 
 test('on random labels, mostly of one class, no classifier is said to have learnt', async () => {
   const own = ownData(600, 8, (index) => [random(20) ? 0 : 1 + random(2), digit(index)[1]]);
-  for (const lesson of ON_IMAGES.filter((name) => designs[name].declines)) {
+  for (const lesson of ['one-layer', 'backprop', 'depth', 'stack', 'pretraining']) {
     const { finding } = await carryOut(lesson, { size: lesson === 'pretraining' ? 0.02 : 0.2 }, own);
     assert.match(finding, /not clearly better than guessing|^No run did clearly better/, lesson);
     assert.doesNotMatch(finding, /It learnt|clear gain|did better than/, lesson);
@@ -195,12 +220,12 @@ test('the denoising sweep names the level with the lowest error on the test dama
   const errors = runs.map(({ progress }) => progress.result.corrupted.error);
   const best = errors.indexOf(Math.min(...errors));
   assert.equal(best, 1);
-  assert.match(finding, /^Of 3 levels, 20% corruption restored the test damage best/);
+  assert.match(finding, / 20% corruption repaired damaged images best/);
 });
 
 test('each comparison can come out either way, or tie', async () => {
   const own = ownData(1000, 8, digit);
-  for (const lesson of ['bottleneck', 'sparsity', 'filters', 'depth', 'stack']) {
+  for (const lesson of ['bottleneck', 'sparsity', 'filters', 'depth', 'stack', 'gaps']) {
     const { conclude } = await carryOut(lesson, { size: 0.2, codes: 5, depth: 2 }, own);
     const findings = await Promise.all(
       ['lower', 'same', 'higher'].map(async (order) => (await conclude(() => order)).finding),

@@ -59,7 +59,7 @@ export function hourglass(run, view = {}) {
   const last = rebuilds ? 'decoder' : 'head';
   /** @type {Band[]} */
   const bands = [...columns, undefined].map((_, l) => ({
-    part: l <= code ? 'encoder' : last,
+    part: l <= code && l < columns.length ? 'encoder' : last,
     role: roleOf?.(l),
   }));
   const { width: inputs = 784, classes = 10, images = 1 } = run.outline ?? {};

@@ -20,7 +20,7 @@ const shades = (gains) =>
 const HOLE = 0xff66336e;
 const GREYS = shades([1, 1, 1]);
 /** From dim to a warm glow. @param {number} light 0 to 1 */
-const lit = (light) => shades([0.62 + 0.85 * light, 0.62 + 0.6 * light, 0.62 - 0.12 * light]);
+const lit = (light) => shades([0.8 + 0.5 * light, 0.8 + 0.3 * light, 0.8 - 0.2 * light]);
 
 class TileGrid extends HTMLElement {
   #canvas = Object.assign(document.createElement('canvas'), { width: 1, height: 1 });
