@@ -31,19 +31,24 @@ fn any_number_of_threads_gives_the_same_bits() {
     let images = include_bytes!("../www/data/train-0-images.idx.gz");
     let images = read_idx(images, include_bytes!("../www/data/train-0-labels.idx.gz")).unwrap().into();
     let layers = json!([
-        { "units": 333, "corruption": { "kind": "gaussian", "level": 0.2 }, "sparsity": {} },
+        { "units": 333, "corruption": { "kind": "gaussian", "level": 0.2 }, "sparsity": {}, "l1": 0.01, "contractive": 0.1 },
         { "units": 401, "activation": "relu", "tied": false, "corruption": { "level": 0.3 } },
     ]);
     let adam = json!({ "epochs": 1, "batch": 270, "optimizer": "adam", "distortion": { "rotate": 9 } });
-    for (pretrain, finetune) in [
+    let stacks = [
         (
             json!({ "epochs": 1, "batch": 23, "momentum": 0.5, "rate": 0.002 }),
             json!({ "epochs": 1, "batch": 1, "rate": 0.01 }),
         ),
         (adam.clone(), adam),
-    ] {
-        let recipe =
-            json!({ "data": { "train": 300 }, "layers": layers, "pretrain": pretrain, "finetune": finetune });
+    ]
+    .map(|(pretrain, finetune)| json!({ "layers": layers, "pretrain": pretrain, "finetune": finetune }));
+    let generators = [("variational", json!({})), ("diffusion", json!({ "label": true }))].map(|(kind, settings)| {
+        let layers = json!([{ "units": 333, "activation": "relu" }, { "units": 90, "activation": "linear" }]);
+        json!({ "layers": layers, "finetune": { kind: settings, "epochs": 1, "batch": 70, "optimizer": "adam" } })
+    });
+    for mut recipe in stacks.into_iter().chain(generators) {
+        recipe["data"] = json!({ "train": 300 });
         // Six is one more than there are: an empty seat's parts go to the others.
         let outcomes = [1, 2, 3, 6].map(|count| {
             threads::use_threads(count);

@@ -1,7 +1,7 @@
 //! The network of a diffusion model. It is an unrolled stack with two changes below its first layer:
 //!
 //! ```text
-//! u = d / √(1 + mean d²),   d = z − μ       noise of any level comes to about one size
+//! u = d / √(0.1 + mean d²),   d = z − μ       noise of any level comes to about one size
 //! h = f(u·W + b + 3y·V + c)                 y is the one-hot label, if the model takes one
 //! ```
 //!
@@ -13,13 +13,15 @@ use super::stack::Model;
 use crate::kernels::{Matrix, Panels, Room, Rows, keep_top, reshape, rows_mut, sum_of, values_mut};
 
 pub(super) const LABEL: LayerName = LayerName::Side("label");
+/// Faint noise stays a little smaller than loud noise, which helps the network to tell them apart.
+const FLOOR: f64 = 0.1;
 /// One input among hundreds has to be loud to be heard early in training.
 const LABEL_SIZE: f32 = 3.0;
 
 /// z ← u
 pub(super) fn normalise(z: &mut [f32], mean: &Panels) {
     mean.add_to_row(-1.0, z);
-    let scale = (1.0 + sum_of(z, |d| d * d) / z.len() as f64).sqrt().recip() as f32;
+    let scale = (FLOOR + sum_of(z, |d| d * d) / z.len() as f64).sqrt().recip() as f32;
     z.iter_mut().for_each(|d| *d *= scale);
 }
 

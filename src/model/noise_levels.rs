@@ -8,7 +8,7 @@ use crate::data::add_normal;
 use crate::data::random::Generator;
 
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, Tsify)]
-#[serde(default, deny_unknown_fields, expecting = "an object such as {\"low\": 0.3, \"high\": 5}")]
+#[serde(default, deny_unknown_fields, expecting = "an object such as {\"low\": 0.25, \"high\": 5}")]
 pub struct Diffusion {
     /// The least σ of the noise.
     pub low: f32,
@@ -20,7 +20,7 @@ pub struct Diffusion {
 
 impl Default for Diffusion {
     fn default() -> Self {
-        Self { low: 0.3, high: 5.0, label: false }
+        Self { low: 0.25, high: 5.0, label: false }
     }
 }
 

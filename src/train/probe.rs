@@ -3,17 +3,19 @@
 //! The features are centred and brought to one overall size, so that the same settings suit every encoder.
 
 use ndarray::{Array1, Axis, s};
+use rand::seq::SliceRandom;
 
 use super::optimizer::{Method, Optimizer, Piece};
 use crate::data::Split;
 use crate::data::random::{Purpose, generator};
 use crate::kernels::{Matrix, Panels, Rows, Scratch, reshape};
 use crate::model::{Activation, Batch, Dense, Exam, LayerName, Loss, Marks, Model, Step, network};
-use rand::seq::SliceRandom;
 
 const BATCH: usize = 50;
 const LEAST_UPDATES: usize = 400;
 const LEAST_EPOCHS: usize = 10;
+/// Features that the updates of one piece go through: a few milliseconds.
+const PIECE_FEATURES: usize = 1_000_000;
 /// For features of length 1.
 const RATE: f32 = 0.3;
 /// Weight decay is this over the number of labels, as under a fixed Gaussian prior.
@@ -56,31 +58,45 @@ impl Probe {
         }
     }
 
-    /// Encodes `piece` more examples, or makes one update. Returns false once the probe has learnt.
+    /// Encodes `piece` more examples, or makes some updates. Returns false once the probe has learnt.
     pub fn learn(&mut self, model: &Model, piece: usize) -> bool {
-        let (count, batches) = (self.order.len(), self.order.len().div_ceil(BATCH));
-        let updates = LEAST_UPDATES.max(LEAST_EPOCHS * batches);
-        if self.encoded < count {
-            let (rows, mut x) = (self.encoded..count.min(self.encoded + piece), Matrix::default((0, 0)));
-            self.labelled.read_into(self.order[rows.clone()].iter().copied(), &mut x);
-            self.features.slice_mut(s![rows.clone(), ..]).assign(&model.represent(x.view(), self.depth));
-            self.encoded = rows.end;
-            if self.encoded == count {
-                self.standardise();
-            }
-        } else if self.updates_done < updates {
-            let part = self.updates_done % batches;
-            let rows = s![part * count / batches..(part + 1) * count / batches, ..];
-            let rate = RATE * (1.0 - self.updates_done as f32 / updates as f32);
-            self.optimizer.prepare(self.updates_done as u64, rate, Piece::Whole);
-            let batch = Batch::whole(self.features.slice(rows), self.targets.slice(rows));
-            let step = &mut Step::new(batch, &mut self.optimizer, self.scratch.room());
-            network::learn(std::slice::from_mut(&mut self.head), Loss::Softmax, step);
-            self.updates_done += 1;
-        } else {
-            return false;
+        if self.encoded < self.order.len() {
+            self.encode(model, piece);
+            return true;
         }
-        true
+        let updates = LEAST_UPDATES.max(LEAST_EPOCHS * self.batches());
+        let (done, at_once) = (self.updates_done, PIECE_FEATURES.div_ceil(BATCH * self.head.inputs()));
+        (done..updates.min(done + at_once)).for_each(|_| self.update(updates));
+        done < updates
+    }
+
+    fn batches(&self) -> usize {
+        self.order.len().div_ceil(BATCH)
+    }
+
+    fn encode(&mut self, model: &Model, piece: usize) {
+        let (rows, mut x) =
+            (self.encoded..self.order.len().min(self.encoded + piece), Matrix::default((0, 0)));
+        self.labelled.read_into(self.order[rows.clone()].iter().copied(), &mut x);
+        self.features.slice_mut(s![rows.clone(), ..]).assign(&model.represent(x.view(), self.depth));
+        self.encoded = rows.end;
+        if self.encoded == self.order.len() {
+            self.standardise();
+        }
+    }
+
+    /// The next of this many `updates`.
+    fn update(&mut self, updates: usize) {
+        let (count, batches) = (self.order.len(), self.batches());
+        let part = self.updates_done % batches;
+        let start = |part: usize| (part as u64 * count as u64 / batches as u64) as usize;
+        let rows = s![start(part)..start(part + 1), ..];
+        let rate = RATE * (1.0 - self.updates_done as f32 / updates as f32);
+        self.optimizer.prepare(self.updates_done as u64, rate, Piece::Whole);
+        let batch = Batch::whole(self.features.slice(rows), self.targets.slice(rows));
+        let step = &mut Step::new(batch, &mut self.optimizer, self.scratch.room());
+        network::learn(std::slice::from_mut(&mut self.head), Loss::Softmax, step);
+        self.updates_done += 1;
     }
 
     fn standardise(&mut self) {

@@ -47,6 +47,13 @@ fn a_warmed_up_step_allocates_nothing() {
             json!({ "batch": 400, "distortion": { "rotate": 10 }, "corruption": { "level": 0.2 } }),
         ),
         (&deep, "finetune", json!({ "task": "reconstruct" })),
+        (
+            &deep,
+            "finetune",
+            json!({ "diffusion": { "label": true }, "corruption": { "kind": "patches", "level": 0.5 } }),
+        ),
+        (&json!([deep[0], { "units": 3, "activation": "linear" }]), "finetune", json!({ "variational": {} })),
+        (&json!([{ "units": 40, "l1": 0.1, "contractive": 0.1 }]), "pretrain", json!({})),
     ] {
         // So many epochs that no point of the loss curve, which keeps a copy of the weights, falls in the first four.
         settings["epochs"] = json!(1000);

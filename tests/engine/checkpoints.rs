@@ -31,6 +31,8 @@ fn resuming_anywhere_changes_no_bit() {
         // This one diverges some updates after a point of its curve, and so goes back to earlier weights.
         json!({ "layers": [{ "units": 9, "activation": "linear", "decoder": "linear" }], "pretrain": { "epochs": 15, "rate": 0.6 } }),
         json!({ "data": { "centre": true }, "layers": [{ "units": 5, "corruption": { "level": 0.3 } }], "pretrain": { "epochs": 2, "batch": 600 }, "finetune": { "epochs": 2 } }),
+        json!({ "layers": [{ "units": 5 }], "finetune": { "epochs": 2, "optimizer": "adam", "diffusion": { "label": true } }, "measure": { "probe": 20 } }),
+        json!({ "layers": [{ "units": 5 }, { "units": 2, "activation": "linear" }], "finetune": { "epochs": 9, "optimizer": "adam", "variational": {} } }),
     ];
     let random_ones = (0..24).map(|seed| random_recipe(seed, Batches::Small));
     let (random, mut ends) = (&mut seeded(1), Vec::new());

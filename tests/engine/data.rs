@@ -1,7 +1,9 @@
 //! The random things done to examples: noise, distortion, shuffling and the draw of labels.
 
+use std::collections::HashSet;
+
 use ndarray::{Array1, Axis};
-use sdae::data::{Corruption, Distortion, Examples, Images, Noise, Split};
+use sdae::data::{Corruption, Distortion, Examples, Images, Noise, Split, add_normal};
 use sdae::kernels::{Matrix, values_mut};
 use serde_json::json;
 
@@ -14,7 +16,8 @@ const CENTRE: f64 = 13.5;
 /// 2,000 corruptions of 99 inputs that are all ¼. An odd width ends on a part of a block of draws.
 fn noisy(kind: Noise, level: f32, rescale: bool) -> Table {
     let (mut x, random) = (Matrix::from_elem((2000, 99), 0.25), &mut seeded(1));
-    sdae::kernels::rows_mut(&mut x).for_each(|row| Corruption { kind, level, rescale }.apply(row, random));
+    sdae::kernels::rows_mut(&mut x)
+        .for_each(|row| Corruption { rescale, ..Corruption::new(kind, level) }.apply(row, random));
     widen(x.view())
 }
 
@@ -56,15 +59,44 @@ fn salt_and_pepper_share_their_level_evenly() {
 
 #[test]
 fn gaussian_noise_has_the_level_as_its_deviation() {
-    let z = (noisy(Noise::Gaussian, 0.4, false) - 0.25) / 0.4;
-    for (point, below) in [(-2.0, 0.02275), (-1.0, 0.15866), (0.0, 0.5), (1.0, 0.84134), (2.0, 0.97725)] {
-        assert_coins(&z, |z| z < point, below);
+    let (mut by_rows, random) = (Matrix::from_elem((2000, 99), 0.25), &mut seeded(1));
+    sdae::kernels::rows_mut(&mut by_rows).for_each(|row| add_normal(row, 0.4, random));
+    for x in [noisy(Noise::Gaussian, 0.4, false), widen(by_rows.view())] {
+        let z = (x - 0.25) / 0.4;
+        for (point, below) in [(-2.0, 0.02275), (-1.0, 0.15866), (0.0, 0.5), (1.0, 0.84134), (2.0, 0.97725)] {
+            assert_coins(&z, |z| z < point, below);
+        }
+        let covariance = z.t().dot(&z) / 2000.0;
+        assert_close(&covariance, &Table::eye(99), 0.13, "the covariance");
+    }
+}
+
+#[test]
+fn patches_are_whole_squares_and_hit_every_pixel_alike() {
+    for (size, expected) in [(None, 7), (Some(5), 5)] {
+        let (mut x, random) = (Matrix::ones((4000, SIDE * SIDE)), &mut seeded(1));
+        let patches = Corruption { size, ..Corruption::new(Noise::Patches, 0.3) };
+        sdae::kernels::rows_mut(&mut x).for_each(|row| patches.apply(row, random));
+        let x = widen(x.view());
+        x.mean_axis(Axis(0)).unwrap().for_each(|&kept| assert_near(kept, 0.7, 0.035, "a pixel"));
+        // Each image has its edges on one grid, and the grids have every offset.
+        for stride in [1, SIDE] {
+            let along = |pixel: usize| pixel / stride % SIDE;
+            let mut offsets = HashSet::new();
+            for image in x.rows() {
+                let edges = (0..SIDE * SIDE).filter(|&at| along(at) > 0 && image[at] != image[at - stride]);
+                let own: HashSet<usize> = edges.map(|at| along(at) % expected).collect();
+                assert!(own.len() <= 1);
+                offsets.extend(own);
+            }
+            assert_eq!(offsets.len(), expected);
+        }
     }
 }
 
 #[test]
 fn level_zero_changes_nothing() {
-    for kind in [Noise::Mask, Noise::Gaussian, Noise::SaltAndPepper] {
+    for kind in [Noise::Mask, Noise::Gaussian, Noise::SaltAndPepper, Noise::Patches] {
         assert!(noisy(kind, 0.0, false).iter().all(|&x| x == 0.25));
     }
 }

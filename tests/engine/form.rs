@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use crate::test;
 
 /// The parser knows these, and the checks always refuse them.
-const LEFT_OUT: [&str; 8] = [
+const LEFT_OUT: [&str; 17] = [
     "pretrain.task",
     "pretrain.loss",
     "pretrain.smoothing",
@@ -17,6 +17,15 @@ const LEFT_OUT: [&str; 8] = [
     "pretrain.corruption.level",
     "pretrain.corruption.rescale",
     "head.task",
+    "pretrain.corruption.size",
+    "pretrain.variational.beta",
+    "pretrain.diffusion.low",
+    "pretrain.diffusion.high",
+    "pretrain.diffusion.label",
+    "head.variational.beta",
+    "head.diffusion.low",
+    "head.diffusion.high",
+    "head.diffusion.label",
 ];
 const WORDS_LEFT_OUT: [(&str, &str); 3] =
     [("layers.loss", "svm"), ("head.optimizer", "pca"), ("finetune.optimizer", "pca")];

@@ -1,16 +1,19 @@
 //! Back-propagation against central differences of the naive objective.
 
 use rand::RngExt;
-use sdae::data::random::Generator;
+use sdae::data::random::{Draws, Generator};
 use sdae::data::{Corruption, Noise};
-use sdae::kernels::{Matrix, values_mut};
-use sdae::model::objectives::Autoencode;
+use sdae::kernels::{Matrix, rows_mut, values_mut};
+use sdae::model::objectives::{Autoencode, Diffuse, Vary};
 use sdae::model::{
-    Activation, Autoencoder, Decoder, Dense, LayerName, Loss, Model, Objective, Sparsity, Step, TopK, network,
+    Activation, Autoencoder, Batch, Decoder, Dense, Diffusion, LayerName, Loss, Model, Objective, Sparsity,
+    StartingWeights, Step, TopK, network,
 };
 use sdae::train::{Method, Optimizer, Piece};
 
-use crate::naive::{self, Goal, Units, autoencoder_parameters, network_parameters};
+use crate::naive::{
+    self, Goal, Penalties, Units, autoencoder_parameters, network_parameters, trained_parameters,
+};
 use crate::support::*;
 use crate::test;
 
@@ -90,9 +93,10 @@ fn check(
 }
 
 /// Tied and untied; plain, and with each noise and weight decay.
-fn check_autoencoders(units: Units, loss: Loss, sparsity: Option<Sparsity>, jacobian: Option<f32>) {
+fn check_autoencoders(units: Units, loss: Loss, penalties: Penalties) {
     let random = &mut seeded(1);
-    let goal = Goal::Autoencoder { units, loss, sparsity, jacobian };
+    let goal = Goal::Autoencoder { units, loss, penalties };
+    let Penalties { sparsity, jacobian, l1, contractive } = penalties;
     let noises =
         [(Noise::Mask, 0.0), (Noise::Mask, 0.3), (Noise::Gaussian, 0.2), (Noise::SaltAndPepper, 0.4)];
     for is_tied in [true, false] {
@@ -103,10 +107,11 @@ fn check_autoencoders(units: Units, loss: Loss, sparsity: Option<Sparsity>, jaco
             };
             let clean = pixels(random);
             let mut noisy = clean.clone();
-            Corruption { kind, level, rescale: false }.apply(values_mut(&mut noisy), random);
+            Corruption::new(kind, level).apply(values_mut(&mut noisy), random);
             check(&goal, level / 2.0, autoencoder_parameters(&model.stack[0]), [&noisy, &clean], |step| {
                 let top_k = units.1.map(|k| TopK { k, start: None, test: None });
-                let losses = Autoencode { layer: 0, loss, top_k, sparsity, jacobian }.step(&mut model, step);
+                let losses = Autoencode { layer: 0, loss, top_k, sparsity, jacobian, l1, contractive }
+                    .step(&mut model, step);
                 (losses.total().unwrap(), autoencoder_parameters(&model.stack[0]))
             });
         }
@@ -127,8 +132,8 @@ fn reconstruction_losses() -> impl Iterator<Item = Loss> {
 fn of_autoencoders_with_every_activation_and_loss_and_top_k() {
     for f in ACTIVATIONS {
         for loss in reconstruction_losses() {
-            check_autoencoders(Units(f, None), loss, None, None);
-            check_autoencoders(Units(f, Some(2)), loss, None, None);
+            check_autoencoders(Units(f, None), loss, Penalties::default());
+            check_autoencoders(Units(f, Some(2)), loss, Penalties::default());
         }
     }
 }
@@ -136,7 +141,11 @@ fn of_autoencoders_with_every_activation_and_loss_and_top_k() {
 #[test]
 fn of_the_sparsity_penalty() {
     for loss in reconstruction_losses() {
-        check_autoencoders(Units(Activation::Sigmoid, None), loss, Some(Sparsity::default()), None);
+        check_autoencoders(
+            Units(Activation::Sigmoid, None),
+            loss,
+            Penalties { sparsity: Some(Sparsity::default()), ..Penalties::default() },
+        );
     }
 }
 
@@ -144,9 +153,26 @@ fn of_the_sparsity_penalty() {
 fn of_the_jacobian_penalty() {
     let loss = Loss::Squared(Activation::Linear);
     for f in ACTIVATIONS {
-        check_autoencoders(Units(f, None), loss, None, Some(0.7));
+        check_autoencoders(Units(f, None), loss, Penalties { jacobian: Some(0.7), ..Penalties::default() });
     }
-    check_autoencoders(Units(Activation::Sigmoid, None), loss, Some(Sparsity::default()), Some(0.7));
+}
+
+#[test]
+fn of_the_l1_and_contractive_penalties() {
+    let l1 = Penalties { l1: Some(0.3), ..Penalties::default() };
+    let contractive = Penalties { contractive: Some(0.6), ..Penalties::default() };
+    for f in ACTIVATIONS {
+        for (top_k, penalties) in [(None, l1), (Some(2), l1), (None, contractive)] {
+            check_autoencoders(Units(f, top_k), Loss::CrossEntropy, penalties);
+        }
+    }
+}
+
+#[test]
+fn of_all_the_penalties_together() {
+    let (sparsity, jacobian) = (Some(Sparsity::default()), Some(0.7));
+    let penalties = Penalties { sparsity, jacobian, l1: Some(0.3), contractive: Some(0.6) };
+    check_autoencoders(Units(Activation::Sigmoid, None), Loss::Squared(Activation::Linear), penalties);
 }
 
 #[test]
@@ -186,6 +212,58 @@ fn of_an_unrolled_stack() {
             model.unroll();
             let x = pixels(random);
             check_network(model.network, vec![outer, code, outer], loss, 0.1, [&x, &x]);
+        }
+    }
+}
+
+/// A stack with these `layers`, built for `objective`, and its hidden units once it is unrolled.
+fn built(objective: &dyn Objective, layers: &[Units], random: &mut Generator) -> (Model, Vec<Units>) {
+    let stack = (0..).zip(layers).map(|(l, &units)| autoencoder(l, (INPUTS, INPUTS), units, l == 0, random));
+    let mut model = Model { stack: stack.collect(), ..Model::default() };
+    objective.build(&mut model, StartingWeights { seed: 1, scale: 0.5 });
+    let decoders = layers.iter().rev().skip(1).map(|units| Units(units.0, None));
+    (model, layers.iter().copied().chain(decoders).collect())
+}
+
+#[test]
+fn of_variational_autoencoders() {
+    let (random, code) = (&mut seeded(4), Units(Activation::Linear, None));
+    let deep = ACTIVATIONS.map(|f| vec![Units(f, Some(4)), Units(f, None), code]);
+    for layers in deep.into_iter().chain([vec![code], vec![Units(Activation::Relu, None), code]]) {
+        for (loss, beta) in reconstruction_losses().zip([0.0, 0.5, 1.0, 4.0, 1.0]) {
+            let mut objective = Vary { loss, beta };
+            let ((mut model, hidden), x) = (built(&objective, &layers, random), pixels(random));
+            let epsilon = normals((EXAMPLES, INPUTS), Draws::default());
+            let goal = Goal::Variational { hidden, loss, beta, epsilon };
+            check(&goal, 0.1, trained_parameters(&model), [&x, &x], |step| {
+                (objective.step(&mut model, step).total().unwrap(), trained_parameters(&model))
+            });
+        }
+    }
+}
+
+#[test]
+fn of_diffusion_models_with_and_without_labels() {
+    const LABELS: [u8; EXAMPLES] = [2, 0, 3, 2, 1];
+    let random = &mut seeded(5);
+    let deep = ACTIVATIONS.map(|f| vec![Units(f, Some(4)), Units(f, None)]);
+    for layers in deep.into_iter().chain([vec![Units(Activation::Relu, None)]]) {
+        for (loss, label) in reconstruction_losses().flat_map(|loss| [(loss, false), (loss, true)]) {
+            let noise = Diffusion { label, ..Diffusion::default() };
+            let mut objective = Diffuse { loss, noise, classes: CLASSES };
+            let ((mut model, hidden), x) = (built(&objective, &layers, random), pixels(random));
+            let (mean, mut z) = (uniform((1, INPUTS), 0.5, random), x.clone());
+            model.mean = Some(panels(&mean));
+            rows_mut(&mut z).enumerate().for_each(|(n, z)| noise.corrupt(z, &mut Draws::default().of(n)));
+            let input = naive::normalised(&widen(z.view()), &widen(mean.view())).mapv(|u| u as f32);
+            let labels = naive::loud_labels(&LABELS.map(usize::from), CLASSES);
+            let goal =
+                if label { Goal::Labelled { hidden, loss, labels } } else { Goal::Network { hidden, loss } };
+            check(&goal, 0.1, trained_parameters(&model), [&input, &x], |step| {
+                // The objective makes the noisy input itself.
+                step.batch = Batch { input: step.batch.target, classes: &LABELS, ..step.batch };
+                (objective.step(&mut model, step).total().unwrap(), trained_parameters(&model))
+            });
         }
     }
 }

@@ -19,11 +19,13 @@ mod objectives;
 mod pytorch;
 mod random_recipe;
 mod refusals;
+mod sampling;
 mod scores;
 mod steps;
 mod stopping;
 mod support;
 mod top_k;
+mod views;
 
 // Each module imports `test` from here, and so gets the attribute that suits the target.
 #[cfg(not(target_arch = "wasm32"))]

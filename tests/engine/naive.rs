@@ -4,7 +4,7 @@
 use std::cell::Cell;
 
 use ndarray::{Array2, ArrayView1, ArrayView2};
-use sdae::model::{Activation, Autoencoder, Dense, Loss, Sparsity};
+use sdae::model::{Activation, Autoencoder, Dense, Loss, Model, Sparsity};
 
 use crate::autodiff::{Var, constant, dot, sum};
 use crate::support::{Table, table};
@@ -28,9 +28,21 @@ pub struct Units(pub Activation, pub Option<usize>);
 #[derive(Clone, Debug)]
 pub enum Goal {
     /// The parameters are W, b, W′ unless it is tied, and c.
-    Autoencoder { units: Units, loss: Loss, sparsity: Option<Sparsity>, jacobian: Option<f32> },
+    Autoencoder { units: Units, loss: Loss, penalties: Penalties },
     /// The parameters are W and b of each hidden layer, then of the output layer.
     Network { hidden: Vec<Units>, loss: Loss },
+    /// The parameters are a network's, and then W and b of the log-variance. `epsilon` has a row for each example.
+    Variational { hidden: Vec<Units>, loss: Loss, beta: f32, epsilon: Table },
+    /// The parameters are a network's, and then W and b of the label's layer.
+    Labelled { hidden: Vec<Units>, loss: Loss, labels: Table },
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Penalties {
+    pub sparsity: Option<Sparsity>,
+    pub jacobian: Option<f32>,
+    pub l1: Option<f32>,
+    pub contractive: Option<f32>,
 }
 
 pub fn autoencoder_parameters(Autoencoder { encoder, decoder, .. }: &Autoencoder) -> Vec<Table> {
@@ -44,6 +56,11 @@ pub fn autoencoder_parameters(Autoencoder { encoder, decoder, .. }: &Autoencoder
 
 pub fn network_parameters(layers: &[Dense]) -> Vec<Table> {
     layers.iter().flat_map(|layer| [&layer.weights, &layer.bias]).map(table).collect()
+}
+
+/// The network's, and then those of the layers beside it.
+pub fn trained_parameters(model: &Model) -> Vec<Table> {
+    [network_parameters(&model.network), network_parameters(&model.side)].concat()
 }
 
 pub fn constants(tables: &[Table]) -> Vec<Array2<Var>> {
@@ -94,14 +111,46 @@ fn fire(Units(f, top_k): Units, z: &Array2<Var>) -> Array2<Var> {
     a
 }
 
-fn through(layers: &[Units], parameters: &[Array2<Var>], x: &Table) -> Array2<Var> {
+fn through(layers: &[Units], parameters: &[Array2<Var>], x: Array2<Var>) -> Array2<Var> {
     let layers = layers.iter().zip(parameters.chunks(2));
-    layers.fold(x.mapv(constant), |a, (&units, wb)| fire(units, &affine(&a, wb[0].view(), &wb[1])))
+    layers.fold(x, |a, (&units, wb)| fire(units, &affine(&a, wb[0].view(), &wb[1])))
+}
+
+/// z of the layer that follows the `hidden` ones.
+fn last_sums(hidden: &[Units], parameters: &[Array2<Var>], x: Array2<Var>) -> Array2<Var> {
+    through(&[hidden, &[Units(Activation::Linear, None)]].concat(), parameters, x)
+}
+
+/// As [`through`], with the `labels` as further inputs, whose W and b are the last of the `parameters`.
+fn through_labelled(layers: &[Units], parameters: &[Array2<Var>], x: &Table, labels: &Table) -> Array2<Var> {
+    let of_labels = last_sums(&[], &parameters[parameters.len() - 2..], labels.mapv(constant));
+    let h = fire(layers[0], &(last_sums(&[], parameters, x.mapv(constant)) + of_labels));
+    through(&layers[1..], &parameters[2..], h)
+}
+
+/// What a diffusion model's first layer is fed for the noisy images `z`.
+pub fn normalised(z: &Table, mean: &Table) -> Table {
+    let mut d = z - mean;
+    d.rows_mut().into_iter().for_each(|mut d| d /= (0.1 + d.pow2().mean().unwrap()).sqrt());
+    d
+}
+
+/// Three times each one-hot row.
+pub fn loud_labels(classes: &[usize], count: usize) -> Table {
+    Table::from_shape_fn((classes.len(), count), |(n, class)| 3.0 * f64::from(classes[n] == class))
+}
+
+/// A diffusion model's answer to its normalised `input`.
+pub fn guess(layers: &[Units], parameters: &[Table], input: &Table, labels: Option<&Table>) -> Table {
+    match labels {
+        Some(labels) => through_labelled(layers, &constants(parameters), input, labels).mapv(|a| a.value),
+        None => output(layers, parameters, input),
+    }
 }
 
 /// The output of `layers`, whose W and b are the first of the `parameters`.
 pub fn output(layers: &[Units], parameters: &[Table], x: &Table) -> Table {
-    through(layers, &constants(parameters), x).mapv(|a| a.value)
+    through(layers, &constants(parameters), x.mapv(constant)).mapv(|a| a.value)
 }
 
 fn example_loss(loss: Loss, z: ArrayView1<Var>, t: ArrayView1<f64>) -> Var {
@@ -131,10 +180,28 @@ impl Goal {
         let last_bias = &parameters[parameters.len() - 1];
         match *self {
             Self::Network { ref hidden, loss } => {
-                let a = through(hidden, parameters, input);
-                mean_loss(loss, &affine(&a, parameters[2 * hidden.len()].view(), last_bias), target)
+                mean_loss(loss, &last_sums(hidden, parameters, input.mapv(constant)), target)
             }
-            Self::Autoencoder { units, loss, sparsity, jacobian } => {
+            Self::Labelled { ref hidden, loss, ref labels } => {
+                let layers = [&hidden[..], &[Units(Activation::Linear, None)]].concat();
+                mean_loss(loss, &through_labelled(&layers, parameters, input, labels), target)
+            }
+            Self::Variational { ref hidden, loss, beta, ref epsilon } => {
+                let (top, half) = (hidden.len() / 2, constant(0.5));
+                let a = through(&hidden[..top], parameters, input.mapv(constant));
+                let mu = last_sums(&[], &parameters[2 * top..], a.clone());
+                let variance = last_sums(&[], &parameters[parameters.len() - 2..], a).mapv(Var::exp);
+                let h = &mu + variance.mapv(|variance| (half * variance.ln()).exp()) * epsilon.mapv(constant);
+                let kl =
+                    mu.iter().zip(&variance).map(|(&mu, &s)| half * (mu * mu + s - s.ln() - constant(1)));
+                mean_loss(loss, &last_sums(&hidden[top + 1..], &parameters[2 * top + 2..], h), target)
+                    + constant(beta) * sum(kl) / constant(input.nrows() as f64)
+            }
+            Self::Autoencoder {
+                units,
+                loss,
+                penalties: Penalties { sparsity, jacobian, l1, contractive },
+            } => {
                 let (w, count) = (&parameters[0], constant(input.nrows() as f64));
                 let w_prime = if parameters.len() == 4 { parameters[2].view() } else { w.t() };
                 let z = affine(&input.mapv(constant), w.view(), &parameters[1]);
@@ -153,6 +220,18 @@ impl Goal {
                             (constant(sigma) * sum(paths)).half_square()
                         });
                     total = total + sum(squares) / count;
+                }
+                if let Some(lambda) = l1 {
+                    h.for_each(|h| note_distance_to_kink(h.value));
+                    let sizes = h.iter().map(|&h| h.positive_part() + (-h).positive_part());
+                    total = total + constant(lambda) * sum(sizes) / count;
+                }
+                if let Some(lambda) = contractive {
+                    // ∂hⱼ/∂xᵢ = Wᵢⱼ f′(zⱼ)
+                    let slopes = z.mapv(|z| slope(units.0, z));
+                    let all = ndarray::indices((z.nrows(), w.nrows(), w.ncols())).into_iter();
+                    let halves = all.map(|(n, i, j)| (w[(i, j)] * slopes[(n, j)]).half_square());
+                    total = total + constant(2.0 * lambda) * sum(halves) / count;
                 }
                 total
             }

@@ -8,7 +8,7 @@ use sdae::kernels::Panels;
 use sdae::model::{Activation, Dense, LayerName, Loss, Sparsity};
 use serde_json::json;
 
-use crate::naive::{Goal, Units, autoencoder_parameters, constants};
+use crate::naive::{Goal, Penalties, Units, autoencoder_parameters, constants};
 use crate::support::*;
 use crate::test;
 
@@ -22,7 +22,9 @@ fn each_term_of_the_loss_is_reported_by_name() {
         let x = widen(run.upcoming(batch).target);
         let [plain, penalised] = [None, Some(Sparsity::default())].map(|sparsity| {
             let (units, loss) = (Units(Activation::Sigmoid, None), Loss::CrossEntropy);
-            Goal::Autoencoder { units, loss, sparsity, jacobian: None }.loss(&parameters, &x, &x).value
+            Goal::Autoencoder { units, loss, penalties: Penalties { sparsity, ..Penalties::default() } }
+                .loss(&parameters, &x, &x)
+                .value
         });
         run.step();
         let (names, values): (Vec<_>, Vec<_>) = run.losses().terms().unzip();
@@ -65,5 +67,20 @@ fn every_parameter_has_a_name_of_its_own_and_is_checked_for_divergence() {
         let mut spoilt = model.clone();
         spoilt.parameters_mut()[index].1.set(0, 0, f32::NAN);
         assert!(!spoilt.is_within(10.0), "{name}");
+    }
+}
+
+#[test]
+fn the_curve_has_the_terms_that_its_loss_is_the_sum_of() {
+    let layers = json!([{ "units": 5, "activation": "linear" }]);
+    let settings = json!({ "epochs": 9, "optimizer": "adam", "variational": { "beta": 3 } });
+    let run =
+        finished(start(&json!({ "layers": layers, "pretrain": { "epochs": 1 }, "finetune": settings })));
+    let (pretraining, variational): (Vec<_>, Vec<_>) =
+        run.history().losses.iter().partition(|at| at.stage == 0);
+    assert!(pretraining.iter().all(|at| at.terms.is_empty()) && variational.len() == 100);
+    for at in variational {
+        assert_eq!(at.terms.keys().collect::<Vec<_>>(), ["kl", "reconstruction"]);
+        assert_near(at.terms.values().sum(), at.loss, 1e-9, "the terms");
     }
 }

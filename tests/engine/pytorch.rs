@@ -2,9 +2,11 @@
 
 use ndarray::s;
 use sdae::data::{Dataset, Images};
-use sdae::kernels::{Matrix, Panels};
+use sdae::kernels::{Matrix, Panels, Scratch};
 use sdae::model::objectives::Autoencode;
-use sdae::model::{Activation, Autoencoder, Decoder, Dense, LayerName, Loss, Model, Objective, network};
+use sdae::model::{
+    Activation, Autoencoder, Decoder, Dense, LayerName, Loss, Model, Objective, Step, network,
+};
 use sdae::recipe::{OptimizerKind, Training};
 use sdae::train::{Method, Optimizer, Piece, Run, Trained};
 use serde_json::{Value, from_value, json};
@@ -51,7 +53,7 @@ fn pretrain(
     let method = if settings.optimizer == OptimizerKind::Adam { Method::Adam } else { Method::Sgd };
     let mut optimizer = Optimizer::new(method, settings.weight_decay);
     let mut model = Model { stack: vec![autoencoder], ..Model::default() };
-    let mut objective = Autoencode { layer: 0, loss, top_k: None, sparsity: None, jacobian: None };
+    let mut objective = Autoencode::plain(0, loss);
     let (masked, size) = (clean * matrix_of(&record["mask"]), settings.batch.unwrap());
     let losses = std::array::from_fn(|update| {
         let rows = s![update * size..(update + 1) * size, ..];
@@ -108,4 +110,39 @@ fn sigmoid_units_under_sgd() {
 #[test]
 fn relu_units_under_adam_with_decay_and_smoothing() {
     follow("adam");
+}
+
+/// The fixture draws the engine's noise by itself, so this holds the generators too.
+#[test]
+fn variational_and_diffusion_models_and_the_penalties_on_a_code() {
+    let cases: Vec<Value> =
+        serde_json::from_str(include_str!("../fixtures/pytorch-objectives.json")).unwrap();
+    assert_eq!(cases.len(), 3);
+    for case in cases {
+        let [pixels, labels] = ["pixels", "labels"].map(|name| from_value(case[name].clone()).unwrap());
+        let images = Dataset::from(Images { side: 3, pixels, labels });
+        let plan = plan(&case["recipe"], &images);
+        let (stage, start) = (&plan.stages[0], Run::new(plan.clone(), &images).unwrap());
+        let (mut model, mut objective) = (start.model().clone(), plan.objective(stage));
+        let names: Vec<String> = from_value(case["names"].clone()).unwrap();
+        let place = |model: &Model, name: &String| {
+            model.parameters().iter().position(|(known, _)| known.to_string() == *name).unwrap()
+        };
+        for (name, values) in names.iter().zip(parameters(&case, "start")) {
+            let place = place(&model, name);
+            *model.parameters_mut()[place].1 = values;
+        }
+
+        let mut optimizer = Optimizer::new(Method::Adam, stage.settings.weight_decay);
+        let (mut feed, mut scratch) = (start, Scratch::default());
+        let losses = std::array::from_fn(|update| {
+            optimizer.prepare(update as u64, stage.rate, Piece::Whole);
+            let mut step = Step::new(feed.upcoming(stage.batch), &mut optimizer, scratch.room());
+            let losses = objective.step(&mut model, &mut step);
+            feed.step();
+            losses.total().unwrap()
+        });
+        let found = model.parameters();
+        compare(&case, losses, names.iter().map(|name| &found[place(&model, name)].1));
+    }
 }

@@ -58,7 +58,7 @@ impl Dice {
         let has_unit_data = self.has_images && recipe["data"]["divisor"] != 128;
         let (mut has_unit_inputs, mut is_sparse) = (has_unit_data, false);
         for l in 0..self.random.random_range(usize::from(pretrains || !classifies)..=3) {
-            let layer = self.layer(has_unit_inputs, l == 0 && !self.has_images);
+            let layer = self.layer(has_unit_inputs, l == 0);
             has_unit_inputs = layer["activation"] == "sigmoid";
             is_sparse |= layer.get("sparsity").is_some();
             recipe["layers"].as_array_mut().unwrap().push(layer);
@@ -67,16 +67,43 @@ impl Dice {
             recipe["pretrain"] = self.descent(if is_sparse { 2 } else { 1 });
         }
         if has_head {
-            recipe["head"] = self.network_training(true, has_unit_inputs);
+            recipe["head"] = self.network_training(true, has_unit_inputs, false);
         }
         if task.is_some() {
-            recipe["finetune"] = self.network_training(classifies, has_unit_data);
+            recipe["finetune"] = self.network_training(classifies, has_unit_data, true);
             recipe["finetune"]["task"] = json!(task);
         }
         if !classifies && self.one_in(2) {
-            recipe["measure"]["corruption"] = self.corruption(has_unit_data);
+            recipe["measure"]["corruption"] = self.corruption(has_unit_data, true);
+        }
+        if task == Some("reconstruct") {
+            self.perhaps_generative(&mut recipe, pretrains);
+        }
+        let data = &mut recipe["data"];
+        let has_all_classes = data.get("classes").or(data.get("pretrain_classes")).is_none();
+        if !classifies && has_all_classes && self.one_in(3) {
+            data["leave_out"] = json!([self.pick(&[0, 3])]);
+            recipe
+                .pointer_mut("/finetune/diffusion/label")
+                .into_iter()
+                .for_each(|label| *label = json!(false));
+        }
+        if recipe["layers"] != json!([]) && self.one_in(8) {
+            recipe["measure"]["probe"] = json!(7);
         }
         recipe
+    }
+
+    fn perhaps_generative(&mut self, recipe: &mut Value, pretrains: bool) {
+        if self.has_images && !pretrains && self.one_in(2) {
+            let (high, label) = (self.pick(&[0.5, 3.0]), !self.one_in(3));
+            recipe["finetune"]["diffusion"] = json!({ "low": 0.5, "high": high, "label": label });
+        } else if self.one_in(2) {
+            let code = recipe["layers"].as_array_mut().unwrap().last_mut().unwrap();
+            code.as_object_mut().unwrap().retain(|field, _| field != "top_k" && field != "sparsity");
+            code["activation"] = json!("linear");
+            recipe["finetune"]["variational"] = json!({ "beta": self.pick(&[0.3, 1.0]) });
+        }
     }
 
     /// Whatever is left out, every stage has at least as many examples as its batch.
@@ -114,13 +141,16 @@ impl Dice {
         data
     }
 
-    fn corruption(&mut self, has_unit_inputs: bool) -> Value {
+    fn corruption(&mut self, has_unit_inputs: bool, is_of_data: bool) -> Value {
+        if is_of_data && self.has_images && self.one_in(5) {
+            return json!({ "kind": "patches", "level": 0.4, "size": 2 });
+        }
         let kinds = ["mask", "gaussian", "salt-and-pepper"];
         let kind = self.pick(&kinds[..2 + usize::from(has_unit_inputs)]);
         json!({ "kind": kind, "level": self.pick(&[0.0, 0.2, 0.5]), "rescale": kind == "mask" && self.one_in(2) })
     }
 
-    fn layer(&mut self, has_unit_inputs: bool, is_on_points: bool) -> Value {
+    fn layer(&mut self, has_unit_inputs: bool, is_first: bool) -> Value {
         let units = match self.batches {
             Batches::Small => self.pick(&[1, 3, 4, 9, 33]),
             Batches::Large => self.pick(&[3, 5]),
@@ -134,9 +164,9 @@ impl Dice {
             layer["rate"] = json!(0.005);
         }
         if !self.one_in(3) {
-            layer["corruption"] = self.corruption(has_unit_inputs);
+            layer["corruption"] = self.corruption(has_unit_inputs, is_first);
         }
-        if is_on_points && self.one_in(2) {
+        if is_first && !self.has_images && self.one_in(2) {
             layer["jacobian"] = json!(0.5);
         } else if self.one_in(3) {
             let decoders = ["tanh", "relu", "linear", "sigmoid"];
@@ -152,6 +182,12 @@ impl Dice {
             let k = self.random.random_range(1..=units);
             let [start, test] = [(); 2].map(|()| self.random.random_range(k..=units));
             layer["top_k"] = json!({ "k": k, "start": start, "test": test });
+        }
+        if self.one_in(5) {
+            layer["l1"] = json!(0.1);
+        }
+        if layer.get("top_k").is_none() && self.one_in(5) {
+            layer["contractive"] = json!(0.2);
         }
         layer
     }
@@ -182,10 +218,10 @@ impl Dice {
         settings
     }
 
-    fn network_training(&mut self, classifies: bool, has_unit_inputs: bool) -> Value {
+    fn network_training(&mut self, classifies: bool, has_unit_inputs: bool, is_on_data: bool) -> Value {
         let mut settings = self.descent(1);
         if self.one_in(3) {
-            settings["corruption"] = self.corruption(has_unit_inputs);
+            settings["corruption"] = self.corruption(has_unit_inputs, is_on_data);
         }
         if classifies {
             settings["loss"] = json!(self.pick(&["cross-entropy", "squared", "svm"]));

@@ -50,6 +50,43 @@ fn malformed_and_empty_recipes() {
 }
 
 #[test]
+fn bad_generative_models_probes_and_classes_left_out() {
+    assert_refused(
+        r#"{"layers": [{"units": 9, "activation": "linear"}], _}"#,
+        r#"
+        finetune.variational.beta | from 0 | "finetune": {"variational": {"beta": -1}}
+        finetune.variational | JSON object | "finetune": {"variational": [1]}
+        finetune.variational | classifiers | "finetune": {"task": "classify", "variational": {}}
+        finetune.diffusion | variational | "finetune": {"variational": {}, "diffusion": {}}
+        finetune.diffusion.low | from 0.001 | "finetune": {"diffusion": {"low": 0}}
+        finetune.diffusion.high | from 2 | "finetune": {"diffusion": {"low": 2, "high": 1}}
+        finetune.diffusion | images only | "data": {"set": "points", "points": [[0]]}, "finetune": {"diffusion": {}}
+        finetune.diffusion.label | never | "data": {"leave_out": [1]}, "finetune": {"diffusion": {"label": true}}
+        pretrain | end to end | "pretrain": {}, "finetune": {"diffusion": {}}
+        pretrain.diffusion | finetune only | "pretrain": {"diffusion": {}}
+        data.centre | its own input | "data": {"centre": true}, "finetune": {"diffusion": {}}
+        measure.probe | from 1 to 50 | "data": {"train": 50}, "pretrain": {}, "measure": {"probe": 51}
+        measure.probe | two classes | "data": {"set": "points", "points": [[0]]}, "pretrain": {}, "measure": {"probe": 1}
+        data.leave_out | classifiers | "data": {"leave_out": [1]}, "finetune": {}
+        data.leave_out | no class 10 | "data": {"leave_out": [10]}, "pretrain": {}
+        data.leave_out | no class to train | "data": {"leave_out": [0, 1, 2, 3, 4, 5, 6, 7, 8, 9]}, "pretrain": {}
+        data.classes | leave_out | "data": {"leave_out": [1], "classes": [1, 2]}, "pretrain": {}
+        head.corruption.kind | not one | "head": {"corruption": {"kind": "patches", "level": 0.5}}
+        finetune.corruption.size | patches only | "finetune": {"corruption": {"level": 0.5, "size": 2}}
+        finetune.corruption.size | from 1 | "finetune": {"corruption": {"kind": "patches", "level": 0.5, "size": 0}}
+        "#,
+    );
+    assert_refused(
+        r#"{"layers": [_], "finetune": {"variational": {}}}"#,
+        r#"
+        layers[0].activation | linear | {"units": 9}
+        layers[0].l1 | from 0 | {"units": 9, "l1": -1}
+        layers[0].contractive | smooth | {"units": 9, "contractive": 1, "top_k": {"k": 2}}
+        "#,
+    );
+}
+
+#[test]
 fn bad_layers() {
     let frame = r#"{"layers": [_], "pretrain": {}}"#;
     assert_refused(

@@ -10,16 +10,18 @@ use ndarray::{Axis, Zip, s};
 use proptest::prelude::{Strategy, any};
 use proptest::test_runner::{Config, RngSeed, TestCaseError, TestCaseResult, TestRunner};
 use rand::seq::SliceRandom;
-use sdae::data::random::{Generator, Purpose, generator};
+use sdae::data::random::{Draws, Generator, Purpose, generator};
 use sdae::data::{Corruption, Dataset};
 use sdae::model::{Activation, Loss, Model};
 use sdae::recipe::{
-    DataSet, HeadStart, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Task, Training,
+    DataSet, HeadStart, Layer, LossKind, OptimizerKind, Recipe, Schedule, StageKind, Task, Training,
 };
 use sdae::train::{Run, State};
 
 use crate::autodiff::gradient;
-use crate::naive::{self, Goal, MET_KINK, Units, autoencoder_parameters, network_parameters};
+use crate::naive::{
+    self, Goal, MET_KINK, Penalties, Units, autoencoder_parameters, network_parameters, trained_parameters,
+};
 use crate::random_recipe::{Batches, random_recipe};
 use crate::support::*;
 use crate::test;
@@ -120,11 +122,45 @@ impl Reference {
         chosen.filter_map(|(x, label)| Some((x, class(label)?))).collect()
     }
 
+    /// Training or validation examples.
+    fn kept(&self, range: Range<usize>, classes: Option<&Vec<u8>>) -> Vec<Example> {
+        let left_out = self.recipe.data.leave_out.clone().unwrap_or_default();
+        let examples = self.examples(&self.images, range, classes).into_iter();
+        examples.filter(|(_, class)| !left_out.contains(&(*class as u8))).collect()
+    }
+
+    fn mean(&self) -> Table {
+        inputs(&self.training_examples(StageKind::Finetune)).mean_axis(Axis(0)).unwrap().insert_axis(Axis(0))
+    }
+
+    /// `x`, or what a diffusion model makes of it for its first layer.
+    fn noised(&self, x: Table, draws: Draws) -> Table {
+        let Some(noise) = self.recipe.diffusion() else { return x };
+        naive::normalised(&changed_by_row(x, |n, x| noise.corrupt(x, &mut draws.of(n))), &self.mean())
+    }
+
+    fn labels(&self, classes: &[usize]) -> Option<Table> {
+        let is_labelled = self.recipe.diffusion().is_some_and(|noise| noise.label);
+        is_labelled.then(|| naive::loud_labels(classes, self.run.plan().classes))
+    }
+
+    /// Of the unrolled stack, on examples of these `classes`.
+    fn deep_goal(&self, classes: &[usize], draws: Draws) -> Goal {
+        let (hidden, loss) = (self.unrolled(), self.decoding(0).1);
+        match (self.recipe.variational(), self.labels(classes)) {
+            (Some(variational), _) => {
+                let epsilon = normals((classes.len(), self.recipe.layers.last().unwrap().units), draws);
+                Goal::Variational { hidden, loss, beta: variational.beta, epsilon }
+            }
+            (_, Some(labels)) => Goal::Labelled { hidden, loss, labels },
+            (None, None) => Goal::Network { hidden, loss },
+        }
+    }
+
     fn training_examples(&self, kind: StageKind) -> Vec<Example> {
         let data = &self.recipe.data;
         let pretrain_classes = data.pretrain_classes.as_ref().filter(|_| kind == StageKind::Pretrain);
-        let pool =
-            self.examples(&self.images, 0..data.train.unwrap(), pretrain_classes.or(data.classes.as_ref()));
+        let pool = self.kept(0..data.train.unwrap(), pretrain_classes.or(data.classes.as_ref()));
         let Some(labels) = data.labels.filter(|_| kind != StageKind::Pretrain) else { return pool };
         let split = self.run.training_examples();
         let drawn: Vec<Example> = split
@@ -202,11 +238,15 @@ impl Reference {
             );
             assert_eq!(largest(&upper[0]) == 0.0, self.recipe.init.head == HeadStart::Zero);
         } else {
-            assert_eq!(upper, decoders);
+            // A generative model that is not pre-trained has its last bias set from the data.
+            let generates = self.recipe.variational().is_some() || self.recipe.diffusion().is_some();
+            let same = decoders.len() - usize::from(generates && self.recipe.pretrain.is_none());
+            assert_eq!(upper[..same], decoders[..same]);
         }
     }
 
-    fn goal(&self, kind: StageKind, frozen: usize, settings: &Training, fraction: f64) -> Goal {
+    /// Of an autoencoder in the stack, or of a classifier.
+    fn goal(&self, kind: StageKind, frozen: usize, settings: &Training, fraction: f64) -> Option<Goal> {
         if kind == StageKind::Pretrain {
             let layer = &self.recipe.layers[frozen];
             let k = layer.top_k.map(|top_k| {
@@ -214,15 +254,19 @@ impl Reference {
                 top_k.k + surplus.round() as usize
             });
             let (units, loss) = (Units(layer.activation, k), self.decoding(frozen).1);
-            return Goal::Autoencoder { units, loss, sparsity: layer.sparsity, jacobian: layer.jacobian };
+            let Layer { sparsity, jacobian, l1, contractive, .. } = *layer;
+            return Some(Goal::Autoencoder {
+                units,
+                loss,
+                penalties: Penalties { sparsity, jacobian, l1, contractive },
+            });
         }
-        let loss = match settings.loss {
-            None => return Goal::Network { hidden: self.unrolled(), loss: self.decoding(0).1 },
-            Some(LossKind::CrossEntropy) => Loss::Softmax,
-            Some(LossKind::Squared) => Loss::Squared(Activation::Sigmoid),
-            Some(LossKind::Svm) => Loss::Hinge,
+        let loss = match settings.loss? {
+            LossKind::CrossEntropy => Loss::Softmax,
+            LossKind::Squared => Loss::Squared(Activation::Sigmoid),
+            LossKind::Svm => Loss::Hinge,
         };
-        Goal::Network { hidden: self.features().split_off(frozen), loss }
+        Some(Goal::Network { hidden: self.features().split_off(frozen), loss })
     }
 
     /// The input and target for these `members` of the `examples`: distort, encode, then corrupt.
@@ -265,7 +309,7 @@ impl Reference {
                 StageKind::Pretrain => (stack.remove(frozen), stack.concat()),
                 _ => {
                     stack.push(network_parameters(&model.network[..frozen]));
-                    (network_parameters(&model.network[frozen..]), stack.concat())
+                    (trained_parameters(model).split_off(2 * frozen), stack.concat())
                 }
             }
         };
@@ -290,12 +334,16 @@ impl Reference {
                     &[self.run.stage().key(), epoch],
                 ));
             }
-            for members in order[..used].chunks(size) {
+            for (members, first) in order[..used].chunks(size).zip((0..).step_by(size)) {
                 let [input, target] = self.batch(settings, &examples, members, epoch);
                 let goal = self.goal(kind, frozen, settings, descent.done as f64 / total as f64);
+                let draws = Draws { seed: self.recipe.seed, stage: self.run.stage().key(), epoch, first };
+                let classes: Vec<usize> = members.iter().map(|&member| examples[member].1).collect();
+                let goal = goal.unwrap_or_else(|| self.deep_goal(&classes, draws));
+                let fed = self.noised(input.clone(), draws);
                 let ((before, others), mut loss) = (divide(self.run.model()), 0.0);
                 let gradients = gradient(&before, |parameters| {
-                    let value = goal.loss(parameters, &input, &target);
+                    let value = goal.loss(parameters, &fed, &target);
                     loss = value.value;
                     value + naive::decay(parameters, settings.weight_decay)
                 });
@@ -318,13 +366,15 @@ impl Reference {
     }
 
     /// Class scores, or the reconstruction.
-    fn final_output(&self, x: &Table) -> Table {
-        let (network, depth) = (network_parameters(&self.run.model().network), self.recipe.layers.len());
+    fn final_output(&self, x: &Table, classes: &[usize]) -> Table {
+        let (network, depth) = (trained_parameters(self.run.model()), self.recipe.layers.len());
         let decoder = |l| Units(self.decoding(l).0, None);
         if self.classifies() {
             naive::output(&[self.features(), vec![Units(Activation::Linear, None)]].concat(), &network, x)
         } else if self.recipe.finetune.is_some() {
-            naive::output(&[self.unrolled(), vec![decoder(0)]].concat(), &network, x)
+            let (layers, x) =
+                ([self.unrolled(), vec![decoder(0)]].concat(), self.noised(x.clone(), Draws::default()));
+            naive::guess(&layers, &network, &x, self.labels(classes).as_ref())
         } else {
             let mut layers = [&self.features()[..depth - 1], &self.codes()[depth - 1..]].concat();
             layers.extend((0..depth).rev().map(decoder));
@@ -336,7 +386,7 @@ impl Reference {
         let (data, result) = (&self.recipe.data, self.run.history().result().unwrap());
         let test = self.examples(&self.test_images, 0..usize::MAX, data.classes.as_ref());
         let held_out = data.train.unwrap()..data.train.unwrap() + data.validation;
-        let validation = self.examples(&self.images, held_out, data.classes.as_ref());
+        let validation = self.kept(held_out, data.classes.as_ref());
         let noise = self.recipe.measure.corruption;
         assert_eq!(result.validation.is_some(), data.validation > 0);
         assert_eq!(result.corrupted.is_some(), noise.is_some());
@@ -348,7 +398,9 @@ impl Reference {
             let Some(score) = score else { continue };
             assert_eq!(score.examples, self.usable(examples.len(), self.run.stage().batch));
             let x = inputs(examples).slice_move(s![..score.examples, ..]);
-            let y = self.final_output(&corrupted(&x, noise, |n| generator(0, Purpose::Measuring, &[n])));
+            let classes: Vec<usize> = examples[..score.examples].iter().map(|example| example.1).collect();
+            let y = self
+                .final_output(&corrupted(&x, noise, |n| generator(0, Purpose::Measuring, &[n])), &classes);
             avoid_kinks()?;
             if self.classifies() {
                 // Rounding decides a near tie, so it may count either way.
@@ -362,6 +414,27 @@ impl Reference {
                 assert_eq!(score.error, score.mistakes.unwrap() as f64 / score.examples as f64);
             } else {
                 assert_near(score.error, (y - x).pow2().sum() / score.examples as f64, 1e-4, "squared error");
+            }
+        }
+        assert_eq!(
+            result.probe.is_some() && result.pixel_probe.is_some(),
+            self.recipe.measure.probe.is_some()
+        );
+        assert_eq!(result.negative_elbo.is_some(), self.recipe.variational().is_some());
+        if let (Some(bound), Some(rebuilding), Some(kl)) =
+            (result.negative_elbo, result.rebuilding, result.kl)
+        {
+            let (x, parameters) = (inputs(&test[..bound.examples]), trained_parameters(self.run.model()));
+            let [without, with] = [0.0, 1.0].map(|weight| {
+                let mut goal = self.deep_goal(&vec![0; x.nrows()], Draws::default());
+                if let Goal::Variational { beta, .. } = &mut goal {
+                    *beta = weight;
+                }
+                goal.loss(&naive::constants(&parameters), &x, &x).value
+            });
+            avoid_kinks()?;
+            for (score, expected) in [(bound, with), (rebuilding, without), (kl, with - without)] {
+                assert_near(score.error, expected, 1e-4, "a term of the bound");
             }
         }
         Ok(())
@@ -406,7 +479,8 @@ fn check_random_recipes(batches: Batches, side: usize, cases: u32) {
         Ok(())
     });
     outcome.unwrap_or_else(|failure| panic!("{failure}"));
-    let rare = "\"labels pretrain_classes jacobian sparsity top_k salt-and-pepper distortion momentum smoothing patience";
+    let rare = "\"labels pretrain_classes jacobian sparsity top_k salt-and-pepper distortion momentum smoothing patience \
+                l1 contractive patches leave_out probe variational diffusion label\":true";
     for word in rare.split(' ') {
         assert!(followed.borrow().contains(word), "no recipe with {word} was followed to its end");
     }

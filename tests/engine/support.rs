@@ -2,9 +2,10 @@
 
 use ndarray::{Array2, ArrayView2};
 use rand::{RngExt, SeedableRng};
-use sdae::data::random::Generator;
-use sdae::data::{Dataset, Images};
-use sdae::kernels::{Matrix, Panels, Scratch};
+use sdae::data::random::{Draws, Generator};
+use sdae::data::{Dataset, Images, add_normal};
+use sdae::inspect::Tiles;
+use sdae::kernels::{Matrix, Panels, Scratch, rows_mut};
 use sdae::model::{Activation, Batch, Dense, Descent, LayerName, Step};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::train::{Run, State};
@@ -23,6 +24,13 @@ pub fn seeded(seed: u64) -> Generator {
 /// Uniform in ±`range`.
 pub fn uniform(shape: (usize, usize), range: f32, random: &mut Generator) -> Matrix {
     Matrix::from_shape_simple_fn(shape, || random.random_range(-range..range))
+}
+
+/// The ε that a variational autoencoder draws for each row.
+pub fn normals(shape: (usize, usize), draws: Draws) -> Table {
+    let mut epsilon = Matrix::zeros(shape);
+    rows_mut(&mut epsilon).enumerate().for_each(|(n, row)| add_normal(row, 1.0, &mut draws.of(n)));
+    widen(epsilon.view())
 }
 
 /// Speckled images. Each class inks its own pixels more often, so it can be learnt, but not perfectly.
@@ -126,4 +134,12 @@ pub fn assert_near(found: f64, expected: f64, share: f64, what: impl std::fmt::D
 pub fn matrix_of(rows: &Value) -> Matrix {
     let rows: Vec<Vec<f32>> = serde_json::from_value(rows.clone()).unwrap();
     Matrix::from_shape_vec((rows.len(), rows[0].len()), rows.concat()).unwrap()
+}
+
+/// The tiles are these rows of values from 0 to 1, rounded either way.
+#[track_caller]
+pub fn assert_tiles(tiles: &Tiles, expected: &Table) {
+    let found = tiles.pixels.iter().map(|&byte| f64::from(byte) / 255.0).collect();
+    let found = Table::from_shape_vec((tiles.count, tiles.side.pow(2)), found).unwrap();
+    assert_close(&found, &expected.clamp(0.0, 1.0), 0.52 / 255.0, "the tiles");
 }

@@ -45,14 +45,21 @@ fn digits_on_noise_come_within_five_points_of_logistic_regression() {
     let rival = error(&train_own(&json!({ "finetune": {} }), &noisy));
     assert!(rival < 0.2, "{rival}");
     let denoiser = json!({ "units": 128, "corruption": { "level": 0.2 } });
-    let mut stack = json!({ "layers": [denoiser, denoiser], "pretrain": {}, "finetune": {} });
+    let stack = json!({ "layers": [denoiser, denoiser], "pretrain": {}, "finetune": {} });
     let plain = |f| json!({ "layers": [{ "units": 128, "activation": f }], "finetune": {} });
-    for recipe in [plain("sigmoid"), plain("tanh"), plain("relu"), stack.clone()] {
+    for recipe in [plain("sigmoid"), plain("tanh"), plain("relu"), stack] {
         let found = error(&train_own(&recipe, &noisy));
         assert!(found < rival + 0.05, "{found} against {rival} from {recipe}");
     }
-    stack["data"] = json!({ "centre": false });
-    assert!(error(&train_own(&stack, &noisy)) > rival + 0.05);
+    // Higher rates are what saturate the units, so these are the `classic` preset's.
+    let mut classic: Value = include_str!("../../www/presets/classic.json").parse().unwrap();
+    classic["layers"] = json!([denoiser, denoiser]);
+    classic["data"] = json!({});
+    let centred = error(&train_own(&classic, &noisy));
+    classic["data"] = json!({ "centre": false });
+    let uncentred = error(&train_own(&classic, &noisy));
+    println!("{rival} {centred} {uncentred}");
+    assert!(centred < rival + 0.05 && uncentred > rival + 0.05, "{centred} and {uncentred} against {rival}");
 }
 
 #[test]
