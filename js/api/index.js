@@ -93,7 +93,15 @@ async function run(
         return found && copyOf(found, 'a checkpoint');
       }
     : undefined;
-  const job = { recipe, seed, threads, files, read, checkpoint, findCheckpoint };
+  const job = {
+    recipe,
+    seed,
+    threads,
+    files,
+    read: read instanceof Object && !Array.isArray(read) ? { ...read } : read,
+    checkpoint,
+    findCheckpoint,
+  };
   const end = await withEngineForRun((engine) =>
     carryOut(engine, job, { signal, onData, onProgress, onCheckpoint }),
   );

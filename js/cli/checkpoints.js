@@ -77,28 +77,43 @@ export class Checkpoints {
   }
 }
 
-/** Those in this folder and beside `out`: first any that are named after it, and then the newest. @param {string | undefined} out */
-export function listCheckpoints(out) {
-  const folders = resolve(dirname(out ?? '.')) === resolve('.') ? ['.'] : ['.', dirname(out ?? '.')];
-  const found = folders
-    .flatMap((folder) => readdirSync(folder).flatMap((name) => (OURS.test(name) ? join(folder, name) : [])))
-    .map((path) => ({
-      path,
-      stats: statSync(path, { throwIfNoEntry: false }),
-      isNamed: out !== undefined && resolve(stemOf(path)) === resolve(stemOf(out)),
-    }))
-    .filter(({ stats }) => stats?.size);
-  return found.sort(
-    (a, b) => Number(b.isNamed) - Number(a.isNamed) || Number(b.stats?.mtimeMs) - Number(a.stats?.mtimeMs),
-  );
+/** @param {string} path */
+function describe(path) {
+  const { recipe, checkpoint } = (statSync(path, { throwIfNoEntry: false })?.size && metadataOf(path)) || {};
+  return {
+    path,
+    recipe,
+    stem: resolve(stemOf(path)),
+    updates: Number(checkpoint?.match(/"updates":(\d+)/)?.[1] ?? 0),
+  };
+}
+
+/** Those in this folder and beside `near`: first any that are named after it, and then the furthest on. @param {string | undefined} near */
+export function listCheckpoints(near) {
+  const folders = resolve(dirname(near ?? '.')) === resolve('.') ? ['.'] : ['.', dirname(near ?? '.')];
+  return folders
+    .flatMap((folder) =>
+      readdirSync(folder).flatMap((name) => (OURS.test(name) ? describe(join(folder, name)) : [])),
+    )
+    .filter(({ recipe }) => recipe)
+    .map((found) => ({ ...found, isNamed: near !== undefined && found.stem === resolve(stemOf(near)) }))
+    .sort((a, b) => Number(b.isNamed) - Number(a.isNamed) || b.updates - a.updates);
+}
+
+/** A run that was stopped, resumed and then killed has an autosave beyond its checkpoint. @param {string} path */
+export function furthestFrom(path) {
+  const { recipe, updates } = describe(path);
+  const [furthest] = OURS.test(path)
+    ? listCheckpoints(path).filter((other) => other.isNamed && other.recipe === recipe)
+    : [];
+  return furthest?.updates > updates ? furthest.path : path;
 }
 
 /** The checkpoint of a recipe. @param {import('../api/index.js').Recipe} recipe @param {string} [out] */
 export function findCheckpoint(recipe, out) {
   const reasons = [];
-  for (const { path } of listCheckpoints(out)) {
-    const saved = metadataOf(path)?.recipe;
-    const reason = saved ? difference(JSON.parse(saved), recipe) : 'it is not a checkpoint';
+  for (const { path, recipe: saved = '' } of listCheckpoints(out)) {
+    const reason = difference(JSON.parse(saved), recipe);
     if (!reason) return path;
     reasons.push(` (${path} does not fit: ${reason})`);
   }

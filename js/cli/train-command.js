@@ -8,7 +8,7 @@ import { listDataFiles } from '../api/node/files.js';
 import { presetNames, readPreset } from '../api/node/presets.js';
 import { kindOf, messageOf } from '../engine/errors.js';
 import { built, FLAG, onlyOne, TEXT, TEXTS, wholeNumber } from './arguments.js';
-import { Checkpoints, findCheckpoint, listCheckpoints } from './checkpoints.js';
+import { Checkpoints, findCheckpoint, furthestFrom, listCheckpoints } from './checkpoints.js';
 import { askForFlag, DATA_FLAGS, dataOptions, describeData } from './data-flags.js';
 import { metadataOf, readBytes, readText } from './files.js';
 import { checkOut, saveDiverged, saveModel } from './model-file.js';
@@ -63,11 +63,13 @@ function sortOut(positionals, flags) {
   if (sources.length === 1 && checkpoints.length === 0) return { source: sources[0] };
   const listed = listCheckpoints(flags.out);
   const named = listed.filter(({ isNamed }) => isNamed);
-  const found =
-    checkpoints.length > 0 ? checkpoints : (named.length > 0 ? named : listed).map(({ path }) => path);
+  const runs = (named.length > 0 ? named : listed).filter(
+    (one, _, all) => one === all.find(({ stem, recipe }) => stem === one.stem && recipe === one.recipe),
+  );
+  const found = checkpoints.length > 0 ? checkpoints : runs.map(({ path }) => path);
   if (found.length !== 1)
     throw new Error(`give one checkpoint to resume (found ${found.join(', ') || 'none'})`);
-  return { source: sources[0], checkpoint: found[0] };
+  return { source: sources[0], checkpoint: furthestFrom(found[0]) };
 }
 
 /** @param {Flags} flags @param {string | undefined} source */
@@ -172,5 +174,6 @@ export async function trainCommand(args) {
   if (!trained) return;
   console.log(flags.json ? JSON.stringify(trained.result) : inWords(trained.result));
   if (flags.out) saveModel(flags.out, await trained.model.save());
-  checkpoints.tidy();
+  // Without --out, an autosave that it came from is the only copy.
+  if (flags.out || !checkpoints.resumedFrom) checkpoints.tidy();
 }

@@ -61,6 +61,17 @@ pub fn random_codes(run: &Run, count: usize, seed: u32) -> Result<Tiles, Refusal
     Ok(trained.tiles(model.decode(drawn, model.stack.len()).view()))
 }
 
+/// Decodes draws from the standard Gaussian, whether or not the model was trained to expect them.
+pub fn standard_codes(run: &Run, count: usize, seed: u32) -> Result<Tiles, Refusal> {
+    let (trained, count) = (run.trained(), within("count", count, MAX_TILES)?);
+    let (model, _) = (trained.autoencoder()?, trained.pixels()?);
+    let mut drawn = Matrix::zeros((count, trained.plan.recipe.layers[model.stack.len() - 1].units));
+    for (n, code) in rows_mut(&mut drawn).enumerate() {
+        add_normal(code, 1.0, &mut generator(seed, Purpose::Sampling, &[n]));
+    }
+    Ok(trained.tiles(model.decode(drawn, model.stack.len()).view()))
+}
+
 /// At most `count` examples, from all over a set that may be sorted.
 pub(super) fn spread(examples: &Split, count: usize) -> Matrix {
     let mut x = Matrix::default((0, 0));

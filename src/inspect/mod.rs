@@ -22,6 +22,7 @@ pub use activity::{Activity, activity, activity_on_sample};
 pub use anomalies::{Anomalies, Curve, anomalies, roc};
 pub use codes::{
     CodeMap, Labelled, code_map, encode, examples, favourites, interpolate, nearest, random_codes, rebuild,
+    standard_codes,
 };
 pub use filters::{Filters, Scaling, filters, smoothness};
 pub use flow::{Flow, FlowLayer, FlowOptions, flow};

@@ -126,6 +126,12 @@ impl Run {
         answer(inspect::random_codes(&self.run, count, seed)?)
     }
 
+    /// From the standard Gaussian, for any autoencoder.
+    #[wasm_bindgen(js_name = standardCodes)]
+    pub fn standard_codes(&self, count: usize, seed: u32) -> Answer<Tiles> {
+        answer(inspect::standard_codes(&self.run, count, seed)?)
+    }
+
     /// The shown examples whose codes are nearest to that of one image, nearest first.
     pub fn nearest(&self, pixels: &[u8], count: usize) -> Answer<Labelled> {
         answer(inspect::nearest(&self.run, pixels, count)?)

@@ -381,3 +381,14 @@ test('small slips in the Lab lose neither the run nor what was typed', async ({ 
   await reaches(page, 'done');
   expect(await recipe()).toEqual(TINY);
 });
+
+test('finished runs are shared with settings that add one more, and come back when it is taken away', async ({
+  page,
+}) => {
+  await open(page, '#/filters?size=0.05');
+  await train(page);
+  await page.getByRole('checkbox', { name: '30%' }).check();
+  await stepAndStore(page, 1);
+  await page.getByRole('checkbox', { name: '30%' }).uncheck();
+  await reaches(page, 'done');
+});

@@ -229,6 +229,7 @@ for (const [fault, answer] of [
     await train(page, 'failed');
     await expect(page.getByTestId('failure')).toContainText('test-images.idx.gz');
     await page.unrouteAll({ behavior: 'wait' });
+    for (const view of ['data', 'lab']) await visit(page, view);
     await page.getByRole('button', { name: 'Retry' }).click();
     await reaches(page, 'done');
   });

@@ -57,6 +57,7 @@ test('while its tab holds the database, the page says so and trains; afterwards 
   await open(page, RUN.address);
   await expect(page.getByTestId('storage')).toContainText('earlier release');
   await open(other, labHash(ENDLESS));
+  await expect(other.getByTestId('storage')).toContainText('earlier release');
   await press(other, 'step');
   await reaches(other, 'paused');
   await old.close();

@@ -153,6 +153,16 @@ fn random_codes_have_the_mean_and_covariance_of_the_training_codes() {
 }
 
 #[test]
+fn standard_codes_are_a_variational_autoencoders_own_draws() {
+    let layers = json!([{ "units": 3, "activation": "linear", "tied": false }]);
+    let run = finished(start(&json!({ "layers": layers, "finetune": { "variational": {}, "epochs": 1 } })));
+    let [standard, prior] =
+        [inspect::standard_codes, inspect::random_codes].map(|draw| draw(&run, 3000, 1).unwrap());
+    let [a, b] = [standard, prior].map(|tiles| run.trained().inputs(&tiles.pixels).unwrap());
+    assert!(frechet_distance(a.view(), b.view()) < 1.0);
+}
+
+#[test]
 fn the_frechet_distance_has_its_closed_forms() {
     let x = uniform((500, 3), 1.0, &mut seeded(1)).dot(&array![
         [1.0, 0.5, 0.0],

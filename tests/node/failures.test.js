@@ -45,9 +45,17 @@ test('after kill -9, --resume goes on to the same bits, says from where, and tid
   assert.match(cli(...LONG, '--resume', '--out', 'killed/b').stderr, /^Going on from killed\/a\.autosave/);
   assert.ok(existsSync(at('killed/a.autosave.safetensors')));
   refuses(['train', SHORT, '--out', 'killed/a.autosave.safetensors'], /which is a checkpoint/);
+  // As if Ctrl-C had left this before the run was resumed and killed.
+  const stopper = new AbortController();
+  const early = train(`${read('long.json')}`, { signal: stopper.signal }).catch(
+    ({ checkpoint }) => checkpoint,
+  );
+  stopper.abort();
+  const older = file('killed/a.checkpoint.safetensors', await early);
+  assert.match(cli('train', '--resume', older).stderr, /^Going on from killed\/a\.autosave/);
   json('train', '--resume', '--out', 'killed/a');
   assert.ok(read('killed/a').equals(read('whole')) && read('killed/b').equals(read('whole')));
-  assert.deepEqual(readdirSync(at('killed')), ['a', 'b', 'keep']);
+  assert.deepEqual(readdirSync(at('killed')), ['a', 'a.checkpoint.safetensors', 'b', 'keep']);
 });
 
 test('a trap ends in one message, whose command goes on from the latest checkpoint', () => {

@@ -5,7 +5,7 @@ import { changed } from '../runs/changes.js';
 import { Experiment } from '../runs/experiment.js';
 import { savedRunOf } from '../runs/keeper.js';
 import { recordingOf } from '../runs/recording.js';
-import { keyOf } from '../runs/saved-runs.js';
+import { isFinal, keyOf } from '../runs/saved-runs.js';
 import { recall, remember } from '../runs/tab-notes.js';
 import { address } from '../widgets/address.js';
 import { specsOf } from './experiments/experiment.js';
@@ -168,9 +168,10 @@ export class LessonState {
     this.isUndoable ||= isUndoable;
     const [wanted, shown] = [this.#keys(this.settings), this.#keys(this.#made)];
     this.isStale = `${wanted}` !== `${shown}`;
+    const saved = wanted.filter((key) => savedRunOf(key));
+    const hasOwnRuns = saved.length === wanted.length || saved.some((key) => !shown.includes(key));
     if (!this.isStale) this.#made = this.settings;
-    else if (!this.experiment.hasStarted || wanted.some((key) => !shown.includes(key) && savedRunOf(key)))
-      this.#replace({});
+    else if (!this.experiment.hasStarted || hasOwnRuns) this.#replace({});
     else this.experiment.all('pause');
     this.#noteStaleness();
     changed();
@@ -198,6 +199,7 @@ export class LessonState {
     // The file is of the data that its recipe names, whatever was in use.
     const settings = { ...this.settings, ...changes };
     this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
+    this.isUndoable = true;
     this.#replace({ isFresh: Boolean(file), file });
   }
 
@@ -217,14 +219,19 @@ export class LessonState {
   }
 
   train() {
-    if (!this.isStale && this.experiment.canRetry) this.experiment.retry();
-    else if (this.isStale || this.experiment.isOver) this.reset();
+    const { canRetry, isOver, state } = this.experiment;
+    // Whoever presses Train while finished runs are being reopened wants to see them train.
+    const willBeOver =
+      state === 'loading' && this.savedRuns(this.settings).every((run) => run && isFinal(run.progress));
+    if (this.isStale) this.#replace({});
+    else if (canRetry) this.experiment.retry();
+    else if (isOver || willBeOver) this.reset();
     if (!this.experiment.hasStarted) this.marks = {};
     this.experiment.all('train');
   }
 
   step() {
-    if (this.isStale) this.reset();
+    if (this.isStale) this.#replace({});
     this.experiment.all('step');
   }
 }

@@ -41,7 +41,9 @@ export class Host extends Connection {
   /** Counts ticks and not time, because a sleeping device does neither. @param {number} heard @param {number} silence */
   #watch(heard, silence) {
     if (this.death) return;
-    const isExpected = !this.build || [...this.tenants.values()].some((tenant) => tenant.isComputing);
+    const tenants = [...this.tenants.values()];
+    const isExpected =
+      !this.build || (tenants.some((one) => one.isComputing) && !tenants.some((one) => one.isWaiting));
     const seconds = isExpected && heard === this.heard ? silence + 1 : 0;
     if (seconds > SILENT_SECONDS) return this.fail(`it did not answer for ${SILENT_SECONDS} s`);
     const now = this.heard;

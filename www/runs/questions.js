@@ -1,8 +1,16 @@
 // A question to the engine, and its answers, as text. scripts/record.js writes what the page reads.
 
+/** Stands for an array that may be long: FNV-1a, twice. @param {ArrayBufferView} array */
+function digest({ buffer, byteOffset, byteLength }) {
+  const bytes = new Uint8Array(buffer, byteOffset, byteLength);
+  return [0x811c9dc5, 1]
+    .map((start) => bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x1000193), start))
+    .join();
+}
+
 /** @param {string} method @param {unknown[]} args */
 export const questionOf = (method, args) =>
-  method + JSON.stringify(args, (_, value) => (ArrayBuffer.isView(value) ? `${value}` : value));
+  method + JSON.stringify(args, (_, value) => (ArrayBuffer.isView(value) ? digest(value) : value));
 
 const ARRAYS = { Uint8Array, Float32Array };
 

@@ -44,6 +44,11 @@ export class Remote {
     return false;
   }
 
+  /** Whether it waits for a download, and may hold others up meanwhile. */
+  get isWaiting() {
+    return false;
+  }
+
   /** Whether this will be training at the same time as `_other`. @param {Remote} _other */
   competesWith(_other) {
     return false;

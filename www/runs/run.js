@@ -16,6 +16,14 @@ import { isFinal, savedRuns } from './saved-runs.js';
 /** What a run's finished model does, once its recipe has been read. @param {Pick<Run, 'outline'> | undefined} run */
 export const taskOf = (run) => run?.outline?.stages.at(-1)?.task;
 
+/** Digits and their inverted copy have one fingerprint, but a model of one misreads the other. @param {Host} host @param {Blob} file @param {string | undefined} ink */
+async function hasInk(host, file, ink) {
+  const recipe = await host
+    .compute('checkpointRecipe', new Uint8Array(await file.arrayBuffer()))
+    .catch(() => undefined);
+  return !recipe || JSON.parse(recipe).data.ink === (ink ?? undefined);
+}
+
 export class Run extends Remote {
   /** @type {Outline | undefined} */
   outline;
@@ -94,7 +102,11 @@ export class Run extends Remote {
   }
 
   get isComputing() {
-    return this.isOpen && !this.isOver && this.#isWorking && this.progress?.state !== 'waiting';
+    return this.isOpen && !this.isOver && this.#isWorking;
+  }
+
+  get isWaiting() {
+    return this.progress?.state === 'waiting';
   }
 
   get hasStarted() {
@@ -128,8 +140,7 @@ export class Run extends Remote {
     this.changes = changes;
     this.#describe(outline);
     const found = await this.keeper?.find();
-    // Whoever has already pressed Train wants to see it train.
-    const saved = found && !(this.#isWanted && !this.progress && isFinal(found.progress)) ? found : undefined;
+    const saved = found && (!set || (await hasInk(host, found.file, set.summary.ink))) ? found : undefined;
     const file = saved?.file ?? (typeof this.#file === 'function' ? await this.#file() : this.#file);
     const images = set ? 0 : (outline?.images ?? 1);
     await host.load([...trainingShards(images), ...(file && images ? [TEST_SHARD] : [])]);
@@ -230,6 +241,8 @@ export class Run extends Remote {
   }
 
   pause() {
+    // One that has failed goes on as it was, after Retry.
+    if (this.error) return;
     const wasMoving = this.isBusy;
     [this.#isWanted, this.#stepsWanted] = [false, 0];
     if (wasMoving) this.#steer(0);

@@ -25,8 +25,9 @@ import { Database, withFile } from './database.js';
 const FORMAT = 2;
 /** The lessons' runs that were used longest ago go when there are more than this. The Lab's never do. */
 const LESSON_LIMITS = { runs: 80, bytes: 400e6 };
-const PATIENCE_MS = 10_000;
-const BLOCKED = 'Saved runs wait for a tab that has an earlier release of this page. Close or reload it.';
+const PATIENCE_MS = 3000;
+const BLOCKED =
+  'Runs cannot be stored or reopened yet. If another tab has an earlier release of this page, close that tab and keep this one open.';
 
 export const savedRuns = {
   /** Newest first. @type {SavedRun[]} */
@@ -40,22 +41,37 @@ export const newRunId = () => crypto.getRandomValues(new Uint32Array(3)).join('-
 /** @param {string} route @param {string} recipe */
 export const keyOf = (route, recipe) => `${route} ${canonical(recipe)}`;
 
-/** Format 1 knew a view by its title, and listed the tabs that held a run. @param {any} old @returns {SavedRun} */
+/** Format 1 knew a view by its title, listed the tabs that held a run, and dismissed a Lab run that was only left. @param {any} old @returns {SavedRun} */
 function fromFormat1({ holders: _, ...run }) {
   const route = run.address.match(/^#\/([^?]*)/)[1];
-  return { ...run, route, key: keyOf(route, run.recipe), usedAt: run.savedAt };
+  return {
+    ...run,
+    route,
+    key: keyOf(route, run.recipe),
+    usedAt: run.savedAt,
+    isDismissed: run.isDismissed && route !== 'lab',
+  };
 }
 
-const blocking = new EventTarget();
-let isBlocked = false;
+/** Until the database has answered, it may be waiting for another tab, and only the first in the queue is told so. */
+let hasAnswered = false;
+
+function sayBlocked() {
+  savedRuns.problem = BLOCKED;
+  changed();
+}
 
 /** Resolves when it is no longer worth waiting: storage must not hold up training. @returns {Promise<undefined>} */
 export const storageIsStuck = () =>
-  new Promise((resolve) => {
-    const giveUp = () => resolve(undefined);
-    setTimeout(giveUp, isBlocked ? 0 : PATIENCE_MS);
-    blocking.addEventListener('blocked', giveUp, { signal: AbortSignal.timeout(PATIENCE_MS) });
-  });
+  new Promise((resolve) =>
+    setTimeout(
+      () => {
+        if (!hasAnswered) sayBlocked();
+        resolve(undefined);
+      },
+      savedRuns.problem === BLOCKED ? 0 : (hasAnswered ? 3 : 1) * PATIENCE_MS,
+    ),
+  );
 
 const database = new Database('sdae-lab-runs', FORMAT, {
   async upgrade(base, from, _, transaction) {
@@ -66,11 +82,7 @@ const database = new Database('sdae-lab-runs', FORMAT, {
     const runs = transaction.objectStore('runs');
     for (const old of await runs.getAll()) runs.put(fromFormat1(old));
   },
-  blocked() {
-    [isBlocked, savedRuns.problem] = [true, BLOCKED];
-    blocking.dispatchEvent(new Event('blocked'));
-    changed();
-  },
+  blocked: sayBlocked,
 });
 
 /** @typedef {Record<'runs' | 'files', import('idb').IDBPObjectStore<unknown, string[], string, 'readwrite'>>} Stores */
@@ -81,14 +93,17 @@ const database = new Database('sdae-lab-runs', FORMAT, {
  * @returns {Promise<T>}
  */
 async function transact(work) {
-  const [result, list] = await database.transact(['runs', 'files'], async (transaction) => {
-    const [runs, files] = ['runs', 'files'].map((name) => transaction.objectStore(name));
-    const result = await work({ runs, files }, await runs.getAll());
-    return /** @type {const} */ ([result, /** @type {SavedRun[]} */ (await runs.getAll())]);
-  });
+  const [result, list] = await database
+    .transact(['runs', 'files'], async (transaction) => {
+      const [runs, files] = ['runs', 'files'].map((name) => transaction.objectStore(name));
+      const result = await work({ runs, files }, await runs.getAll());
+      return /** @type {const} */ ([result, /** @type {SavedRun[]} */ (await runs.getAll())]);
+    })
+    .finally(() => {
+      hasAnswered = true;
+      if (savedRuns.problem === BLOCKED) savedRuns.problem = undefined;
+    });
   savedRuns.list = list.sort((a, b) => b.savedAt - a.savedAt);
-  isBlocked = false;
-  if (savedRuns.problem === BLOCKED) savedRuns.problem = undefined;
   return result;
 }
 

@@ -1,6 +1,7 @@
 import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
 import { describeData, subjectOf } from '../../js/engine/fingerprint.js';
+import { visited } from '../lessons/state.js';
 import { keepOwnData, listOwnData, ownData, removeOwnData } from '../runs/own-data.js';
 import { address } from '../widgets/address.js';
 import { confirmFirst, showDialog } from '../widgets/dialog.js';
@@ -132,6 +133,11 @@ function draftCards(state, from) {
   function use() {
     if (!set || reader) return;
     keepOwnData(set);
+    // A copy in other ink has the same fingerprint, and takes its place.
+    for (const run of [...visited.values()].flatMap(({ experiment }) => experiment.runs)) {
+      const { fingerprint, ink } = run.recipe?.data ?? {};
+      if (fingerprint === set.summary.fingerprint && ink !== set.summary.ink) run.move();
+    }
     dropDraft();
     state.useData(set.summary.fingerprint);
   }

@@ -101,7 +101,10 @@ function summary(state, run) {
     run.progress?.result?.validation ? [['Validation', datedScore(run, 'validation')]] : [],
   );
   return card('The model', [stageHourglass(run), figures], {
-    tools: [openModelButton(state), run.isOpen ? quietButton('Save model', save) : nothing],
+    tools: [
+      openModelButton(state),
+      run.isOpen && !run.host?.death ? quietButton('Save model', save) : nothing,
+    ],
   });
 }
 

@@ -14,7 +14,7 @@ const [MAPPED, ACROSS] = [600, 9];
 function extentOf(codes) {
   const ends = [0, 1].map((axis) => {
     const sorted = codes.map((code) => code[axis]).sort((a, b) => a - b);
-    return [0.02, 0.98].map((share) => sorted[Math.floor(share * sorted.length)] ?? 0);
+    return [0.04, 0.96].map((share) => sorted[Math.floor(share * sorted.length)] ?? 0);
   });
   return {
     middle: ends.map(([low, high]) => (low + high) / 2),

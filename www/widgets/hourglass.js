@@ -75,12 +75,12 @@ export function hourglass(run, view = {}) {
   const loss = rebuilds
     ? `loss: output against input${flow?.error === undefined ? '' : `, here ${fixed(flow.error, 1)}`}`
     : 'loss: answer against label';
-  return html`<div class="hourglass" data-testid="hourglass">
+  return html`<div class="hourglass ${feed.corruption || feed.erased ? 'noisy' : ''}" data-testid="hourglass">
     <div class="flow">
-      ${intake ?? [end('input', 'input', flow?.clean, 'x'), feed.corruption || feed.erased ? end('noise', 'damaged', flow?.corrupted, 'x̃') : nothing]}
+      ${intake ?? [end('input', 'input', flow?.clean, 'x'), feed.corruption || feed.erased ? end('noise', feed.erased ? 'masked' : 'noisy', flow?.corrupted, 'x̃') : nothing]}
       <div class="body">
-        <hourglass-body role="img" aria-label="A network of ${sizes} units" .picture=${body}></hourglass-body>
         <div class="names">${columns.length > 0 ? [label('encoder', 'encoder'), label('code', 'code')] : nothing}${label(last, columns.length > 0 ? last : 'weights')}</div>
+        <hourglass-body role="img" aria-label="A network of ${sizes} units" .picture=${body}></hourglass-body>
       </div>
       ${rebuilds ? end('output', 'output', flow?.restored, 'r') : html`<div class="end output"><div>${answer(run, flow?.probabilities)}</div>${label('output', 'answer')}</div>`}
     </div>

@@ -24,10 +24,15 @@ const MAX_EAGER_BYTES = 30e6;
 /** By the id and the time of the saved run. @type {Map<string, SavedModel>} */
 const savedModels = new Map();
 
-/** For each view that has not been opened, the best digit classifier that it last showed. */
+/** For each view that shows nothing trained, the best digit classifier that it last showed. */
 function savedClassifiers() {
   const all = savedRuns.list.filter(({ route, recipe, progress, isDismissed }) => {
-    if (visited.has(route) || isDismissed || progress.result?.test?.mistakes === undefined) return false;
+    if (
+      visited.get(route)?.experiment.hasStarted ||
+      isDismissed ||
+      progress.result?.test?.mistakes === undefined
+    )
+      return false;
     const { set = 'mnist', classes, fingerprint } = JSON.parse(recipe).data ?? {};
     return set === 'mnist' && !classes && !fingerprint;
   });

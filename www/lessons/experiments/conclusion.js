@@ -34,24 +34,20 @@ export const outcomeOf = (run, part = 'test', stage = (run.outline?.stages.lengt
 /** Lowest error first. @template {Outcome} T @param {T[]} outcomes */
 export const ranked = (outcomes) => outcomes.toSorted((a, b) => a.score.error - b.score.error);
 
-const [SAMPLES, DRAWS] = [300, [1, 2, 3]];
+const DRAWS = [1, 2, 3];
 
 /**
- * How far two models' samples are from the test images. A gap counts only if three draws of each do not overlap.
- * @param {Result[]} arms
- * @param {(run: Finished, count: number, seed: number) => Promise<{ pixels: Uint8Array }>} sample
- * @returns {Promise<{ order: Order, distances: number[] }>}
+ * How far three draws of samples are from the test images, nearest first.
+ * @param {Finished} run @param {(seed: number) => Promise<{ pixels: Uint8Array }>} sample
  */
-export async function compareSamples(arms, sample) {
-  /** @param {Finished} run @param {number} seed */
-  const distance = async (run, seed) => run.ask('distance', (await sample(run, SAMPLES, seed)).pixels);
-  const [a, b] = await Promise.all(
-    arms.map(async ({ run }) =>
-      (await Promise.all(DRAWS.map((seed) => distance(run, seed)))).sort((x, y) => x - y),
-    ),
+export const distancesOf = async (run, sample) =>
+  (await Promise.all(DRAWS.map(async (seed) => run.ask('distance', (await sample(seed)).pixels)))).sort(
+    (a, b) => a - b,
   );
-  return { order: a[2] < b[0] ? 'lower' : b[2] < a[0] ? 'higher' : 'same', distances: [a[1], b[1]] };
-}
+
+/** A gap counts only if the draws do not overlap, and it is over a tenth. @param {number[]} a @param {number[]} b */
+export const closeness = (a, b) =>
+  1.1 * a[2] < b[0] ? 'closer' : 1.1 * b[2] < a[0] ? 'further' : 'about as close';
 
 /** @param {Design} design @param {Results} results @param {Result[]} onImages */
 function caveats(design, { made, data }, onImages) {

@@ -1,10 +1,11 @@
 import diffusion from '../../presets/diffusion.json' with { type: 'json' };
 import { fixed, numbers } from '../../widgets/format.js';
-import { compareSamples } from './conclusion.js';
+import { closeness, distancesOf } from './conclusion.js';
 import { asRecipe } from './experiment.js';
 import { vary } from './vary.js';
 
 export const STEPS = 20;
+const SAMPLES = 500;
 
 /** @type {import('./experiment.js').Design} */
 export default {
@@ -35,11 +36,14 @@ export default {
   statesTrivial: true,
 
   async conclude({ arms, made, data }) {
-    const { order, distances } = await compareSamples(
-      arms,
-      async (run, count, seed) => (await run.ask('sample', { count, seed, steps: STEPS })).images,
+    const [range, single] = await Promise.all(
+      arms.map(({ run }) =>
+        distancesOf(
+          run,
+          async (seed) => (await run.ask('sample', { count: SAMPLES, seed, steps: STEPS })).images,
+        ),
+      ),
     );
-    const verdict = { lower: 'closer to', higher: 'further from', same: 'no clearly closer to' }[order];
-    return `Trained on a range of noise levels, it drew samples ${verdict} real ${data.item}s than the same network trained at σ = ${made.level} alone: a distance of ${fixed(distances[0], 1)} against ${fixed(distances[1], 1)}, where the mean ${data.item}, repeated, would score 100.`;
+    return `Trained on a range of noise levels, it drew samples that lay ${fixed(range[1], 1)} from real ${data.item}s, on a scale where the average ${data.item}, repeated, would lie 100. Trained at σ = ${made.level} alone, the same network’s lay ${closeness(single, range)} (${fixed(single[1], 1)}).`;
   },
 };

@@ -1,10 +1,12 @@
 // Two pairs of runs: with two codes for the maps, and with sixteen for the samples. In each, one is variational.
 import vae from '../../presets/vae.json' with { type: 'json' };
 import map from '../../presets/vae-map.json' with { type: 'json' };
-import { fixed, numbers, scoreText } from '../../widgets/format.js';
-import { compareSamples } from './conclusion.js';
+import { fixed, numbers } from '../../widgets/format.js';
+import { closeness, distancesOf } from './conclusion.js';
 import { asRecipe } from './experiment.js';
 import { vary } from './vary.js';
+
+const SAMPLES = 1000;
 
 /** @type {import('./experiment.js').Design} */
 export default {
@@ -31,11 +33,14 @@ export default {
       },
     ]),
 
+  statesTrivial: true,
+
   async conclude({ arms: [plain, variational], made, data }) {
-    const { order, distances } = await compareSamples([variational, plain], (run, count, seed) =>
-      run.ask('randomCodes', count, seed),
-    );
-    const verdict = { lower: 'closer to', higher: 'further from', same: 'no clearly closer to' }[order];
-    return `At β = ${made.beta}, the variational model’s random codes decoded ${verdict} real ${data.item}s than the plain one’s: a distance of ${fixed(distances[0], 1)} against ${fixed(distances[1], 1)}. Its error in rebuilding was ${scoreText(variational.score)}, against ${scoreText(plain.score)}.`;
+    const [own, same, fitted] = await Promise.all([
+      distancesOf(variational.run, (seed) => variational.run.ask('standardCodes', SAMPLES, seed)),
+      distancesOf(plain.run, (seed) => plain.run.ask('standardCodes', SAMPLES, seed)),
+      distancesOf(plain.run, (seed) => plain.run.ask('randomCodes', SAMPLES, seed)),
+    ]);
+    return `At β = ${made.beta}, the variational model’s samples lay ${fixed(own[1], 0)} from real ${data.item}s. Given the same random codes, the plain model’s lay ${closeness(same, own)} (${fixed(same[1], 0)}). Given codes from a bell curve fitted to its own, they lay ${closeness(fitted, own)} (${fixed(fitted[1], 0)}).`;
   },
 };

@@ -123,7 +123,7 @@ export default {
       state.mark({ zoom: Math.min(MAX_ZOOM, Math.max(1, zoom * factor)), around: journey(state).to });
     return mainFigure(`Every ${state.data.item}, in two numbers`, [mapPane(state), rebuiltPane(state)], {
       tools: [quietButton('Zoom in', () => zoomBy(2)), quietButton('Zoom out', () => zoomBy(0.5))],
-      caption: `Drag across the map. Dots are ${shownExamples(state.runs[3])}${state.data.classes ? ', coloured by labels that training never saw' : ''}; behind them is what each place decodes to.`,
+      caption: `Drag across the map. Each dot is one of the ${shownExamples(state.runs[3])}${state.data.classes ? ', coloured by its label' : ''}. Behind them is what each place decodes to.`,
     });
   },
   details: ({ runs }) => [

@@ -12,7 +12,7 @@ import design from '../experiments/depth.js';
 
 /** @type {[number, string][]} */
 const MOMENTS = [
-  [0, 'At the first update'],
+  [0, 'At the start'],
   [-1, 'Latest'],
 ];
 
@@ -66,7 +66,7 @@ export default {
     });
     const rows = runs.map((run, index) => [html`${swatch(seriesColor(index))}${run.name}`, datedScore(run)]);
     return mainFigure(
-      `The gradient in each layer, ${display.moment === 0 ? 'at the first update' : 'latest'}`,
+      `Gradients by layer, ${display.moment === 0 ? 'at the start' : 'latest'}`,
       [
         pane(2.2, '', chart),
         pane(

@@ -10,7 +10,8 @@ import design, { STEPS } from '../experiments/diffusion.js';
 
 /** @import { Lesson, LessonState } from '../state.js' */
 
-const [ACROSS, DOWN] = [10, 3];
+const [ACROSS, DOWN] = [10, 4];
+const FILM = [1, 5, 9, 13, 17, STEPS];
 /** Samples are the lesson, so they may take this share of the training time. */
 const SHARE = 0.04;
 
@@ -18,21 +19,26 @@ const SHARE = 0.04;
 const samplesOf = ({ runs, display }, arm) =>
   runs[arm].peek(
     'sample',
-    [{ count: arm === 0 ? ACROSS * DOWN : ACROSS, steps: STEPS, seed: display.draw, keepsSteps: false }],
+    [{ count: ACROSS * (arm === 0 ? DOWN : 2), steps: STEPS, seed: display.draw, keepsSteps: false }],
     'sheet',
     SHARE,
   );
 
-/** The steps that led to the chosen sample, which is its own batch's last. @param {LessonState} state */
-function stepOf({ runs, display }) {
+/** The steps that led to the chosen sample. Each is a sheet, in which that sample comes last. @param {LessonState} state */
+function stepsOf({ runs, display }) {
   const options = { count: display.chosen + 1, steps: STEPS, seed: display.draw, keepsSteps: true };
-  const step = runs[0].peek('sample', [options], 'steps', SHARE / 4)?.steps?.[display.step - 1];
-  return step && { ...step, index: step.noisy.count - 1 };
+  return runs[0].peek('sample', [options], 'steps', SHARE / 4)?.steps ?? [];
 }
 
 /** @param {LessonState} state */
 function figure(state) {
-  const [{ runs, display }, step] = [state, stepOf(state)];
+  const [{ runs, display }, steps] = [state, stepsOf(state)];
+  /** @param {'noisy' | 'guess'} kind @param {number} step counted from one */
+  const still = (kind, step) =>
+    oneTile(`Step ${step}: the ${kind} image`, steps[step - 1]?.[kind], (steps[0]?.noisy.count ?? 1) - 1);
+  const film = /** @type {const} */ (['noisy', 'guess']).map(
+    (kind) => html`<div class="captioned film">${FILM.map((step) => still(kind, step))}</div>`,
+  );
   /** @param {MouseEvent} event */
   function choose({ currentTarget, clientX, clientY, detail }) {
     const { x, y, width, height } = /** @type {Element} */ (currentTarget).getBoundingClientRect();
@@ -45,11 +51,11 @@ function figure(state) {
   const rival = tileGrid('The rival’s samples', {
     tiles: samplesOf(state, 1)?.images,
     across: ACROSS,
-    down: 1,
+    down: 2,
   });
   const pair = captioned([
-    [`noisy, σ = ${fixed(step?.level)}`, oneTile('The noisy image', step?.noisy, step?.index)],
-    ['the guess', oneTile('The guess', step?.guess, step?.index)],
+    [`noisy, σ = ${fixed(steps[display.step - 1]?.level)}`, still('noisy', display.step)],
+    ['the guess', still('guess', display.step)],
   ]);
   const scrubber = slider('Step', numbers(evenly(1, STEPS, STEPS)), display.step, (step) =>
     state.show({ step }),
@@ -57,13 +63,14 @@ function figure(state) {
   return mainFigure(
     `New ${state.data.item}s, out of noise`,
     [
-      pane(1.9, `${runs[0].name}: choose one`, fitted(2.2, [sheet, html`<h3>${runs[1].name}</h3>`, rival])),
+      pane(1.9, `${runs[0].name}: choose one`, fitted(1.57, [sheet, html`<h3>${runs[1].name}</h3>`, rival])),
       pane(
         1,
         'How it was drawn',
         fitted(1.7, pair),
         scrubber,
-        note('Each step moves towards the guess, and adds a little less noise than it took away.'),
+        film,
+        note('From the first step to the last.'),
       ),
     ],
     { tools: quietButton('Draw again', () => state.show({ draw: display.draw + 1 })) },

@@ -171,7 +171,7 @@ export default {
     b: ['encoder', 'and'],
     c: ['decoder', 'biases'],
   },
-  why: 'A blanked pixel can only be inferred from its neighbours, so units are pushed to respond to whole strokes.',
+  why: 'A blanked pixel can only be inferred from others, so the units are pushed to learn which pixels go together.',
   today:
     'Hiding part of the input and predicting it is how most large models now learn without labels. BERT blanks words, and masked autoencoders blank patches of pictures.',
   sources: [

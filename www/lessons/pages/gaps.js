@@ -24,11 +24,14 @@ function figure(state) {
   const [specimen, erased] = [specimenOf(state), erasedOf(state)];
   const flows = runs.map((run) => flowOf(run, { specimen, feed: { erased } }));
   const pictures = captioned([
-    ['Rub to erase more', eraser(specimen?.tiles, erased, (erased) => state.show({ erased, hole: '' }))],
+    [
+      html`<b>What they are shown</b><br />Rub to erase more`,
+      eraser(specimen?.tiles, erased, (erased) => state.show({ erased, hole: '' })),
+    ],
     ...runs.map(
       (run, arm) =>
         /** @type {[unknown, unknown]} */ ([
-          html`<b>${run.name}</b> in training: error ${fixed(flows[arm]?.holeError, 1)}`,
+          html`<b>${run.name} in training</b><br />Error in the hole: ${fixed(flows[arm]?.holeError, 1)}`,
           oneTile(`${run.name}: the repair`, flows[arm]?.restored),
         ]),
     ),
@@ -41,7 +44,7 @@ function figure(state) {
     true,
   );
   const none = quietButton('No hole', () => state.show({ hole: '', erased: new Uint8Array(data.side ** 2) }));
-  return mainFigure('Rub out any part', [pane(1, '', fitted(2.72, pictures))], {
+  return mainFigure('Rub out any part', [pane(1, '', fitted(2.6, pictures))], {
     tools: [holes, none, anotherButton(state)],
   });
 }
@@ -91,7 +94,7 @@ export default {
     'Pathak and others, Context Encoders: Feature Learning by Inpainting (2016).',
     'He and others, Masked Autoencoders Are Scalable Vision Learners (2021).',
   ],
-  display: { hole: 'Band', example: 18 },
+  display: { hole: 'Band', example: 1 },
   figure,
   details: (state) => [
     moreCard(state),

@@ -1,3 +1,4 @@
+import { html } from 'lit/html.js';
 import { liveFilters, WEIGHT_KEY } from '../../widgets/filters.js';
 import { fixed, whole } from '../../widgets/format.js';
 import { hourglass } from '../../widgets/hourglass.js';
@@ -13,8 +14,9 @@ import {
   table,
 } from '../../widgets/layout.js';
 import { chartCard, legend, plot } from '../../widgets/plot.js';
+import { shownExamples } from '../../widgets/restorations.js';
 import { datedScore } from '../../widgets/scores.js';
-import { pickTiles, strips } from '../../widgets/tiles.js';
+import { pickTiles, tileGrid } from '../../widgets/tiles.js';
 import { PROBE_LABELS } from '../experiments/experiment.js';
 import design from '../experiments/sparsity.js';
 import { anotherButton, specimenOf } from '../specimens.js';
@@ -23,7 +25,7 @@ import { allTests, anItem } from '../wording.js';
 /** @import { Lesson, LessonState } from '../state.js' */
 /** @import { Mark } from '../../widgets/marks.js' */
 
-const [PARTS, FAVOURITES] = [8, 2];
+const [PARTS, FAVOURITES] = [7, 2];
 
 /** @param {LessonState} state */
 function partsPane(state) {
@@ -36,21 +38,20 @@ function partsPane(state) {
       liked,
       parts.units.map((_, unit) => unit * FAVOURITES + row),
     );
+  /** @param {string} name @param {import('../../../js/engine/wasm/simd/sdae.js').Tiles | undefined} tiles */
+  const row = (name, tiles) => [
+    name && html`<h3>${name}</h3>`,
+    tileGrid(name || 'The next most', { tiles, across: PARTS, down: 1 }),
+  ];
   return pane(
     1.5,
-    `With the penalty, ${anItem(state.data)} is a sum of a few features`,
-    fitted(
-      2.35,
-      strips(
-        [
-          ['Most active features', parts?.features],
-          ['Their sum so far', parts?.sums],
-          ['What excites each most', rank(0)],
-          ['…and next', rank(1)],
-        ],
-        PARTS,
-      ),
-    ),
+    '',
+    fitted(1.42, [
+      row('Its most active units: what each one draws', parts?.features),
+      row('Added up, from left to right', parts?.sums),
+      row(`The two ${shownExamples(run)} that excite each unit most`, rank(0)),
+      row('', rank(1)),
+    ]),
   );
 }
 
@@ -129,7 +130,7 @@ export default {
     'ρ*_j': ['code', 'the average of unit j'],
     KL: ['loss', 'a distance, zero when they agree'],
   },
-  why: 'A unit that may fire only rarely earns its place by standing for something large, such as a whole stroke.',
+  why: 'A unit that may fire only rarely earns its place by standing for something large, such as a stroke or a whole style.',
   today:
     'Sparse autoencoders are a main tool for looking inside language models. Trained on a model’s activations, they split them into features that people can name, and each is studied as here, by the inputs that excite it most.',
   sources: [
@@ -141,12 +142,11 @@ export default {
 
   figure: (state) =>
     mainFigure(
-      'A few features, added up',
+      `With the penalty, ${anItem(state.data)} is a sum of features`,
       [partsPane(state), state.data.classes > 1 ? probePane(state) : ''],
       {
         tools: anotherButton(state),
-        caption:
-          'The features are the decoder’s pictures of the units. In the chart, lower is better on both axes.',
+        caption: 'The input is in the hourglass. In the chart, lower is better on both axes.',
       },
     ),
   details(state) {

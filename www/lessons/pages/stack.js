@@ -50,10 +50,10 @@ function figure(state) {
       `What layer ${depth} looks for`,
       fitted(1, content),
       table(
-        ['Classifier', 'Test error'],
+        ['Classifier', 'Error'],
         [
           ['Head on pixels', datedScore(onPixels)],
-          ['Head on the stack', scoreText(frozenScore(run))],
+          ['Head on stack', scoreText(frozenScore(run))],
           [
             'Fine-tuned',
             html`<span data-testid="test-error">${progress?.stage === stages.length - 1 ? datedScore(run) : UNKNOWN}</span>`,

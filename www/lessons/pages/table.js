@@ -93,7 +93,7 @@ export default {
     hourglass(runs[made.run === 'fast' ? 0 : 2], {
       focus: 'encoder',
       hasLostDecoder: true,
-      remark: 'The control has this shape, and no pre-training.',
+      remark: 'The control: this, from a random start.',
     }),
   formula: ['z = ∣·a·−·b·∣·−·1//√·(·a·+·b·)'],
   symbols: {

@@ -1,9 +1,10 @@
 import { html } from 'lit/html.js';
-import { codeMap } from '../../widgets/code-map.js';
+import { codeMap, mapOf } from '../../widgets/code-map.js';
 import { termsCard } from '../../widgets/curves.js';
+import { fixed } from '../../widgets/format.js';
 import { hourglass } from '../../widgets/hourglass.js';
 import { quietButton } from '../../widgets/inputs.js';
-import { fitted, mainFigure, pane } from '../../widgets/layout.js';
+import { fitted, mainFigure, note, pane } from '../../widgets/layout.js';
 import { datedScore } from '../../widgets/scores.js';
 import { tileGrid } from '../../widgets/tiles.js';
 import design from '../experiments/vae.js';
@@ -11,30 +12,47 @@ import { anItem } from '../wording.js';
 
 /** @import { Lesson, LessonState } from '../state.js' */
 
-const [ACROSS, DOWN] = [7, 3];
+const [ACROSS, DOWN] = [8, 2];
+
+/** The two maps are drawn at different scales. @param {import('../../runs/run.js').Run} run */
+function spreadOf(run) {
+  const codes = mapOf(run)?.codes.flat() ?? [];
+  return codes.length > 0
+    ? `Its codes run from ${fixed(Math.min(...codes), 0)} to ${fixed(Math.max(...codes), 0)}.`
+    : '';
+}
 
 /** @param {LessonState} state */
 function figure(state) {
   const [plain, variational, ...maps] = state.runs;
   const seed = state.display.draw;
-  const sheets = [plain, variational].map((run) => [
-    html`<h3>${run.name}, 16 random numbers</h3>`,
+  /** @param {string} name @param {typeof plain} run @param {'standardCodes' | 'randomCodes'} method */
+  const sheet = (name, run, method) => [
+    html`<h3>${name}</h3>`,
     fitted(
       ACROSS / DOWN,
-      tileGrid(`${run.name}: decoded from random codes`, {
-        tiles: run.peek('randomCodes', [ACROSS * DOWN, seed], 'random', 0.01),
+      tileGrid(name, {
+        tiles: run.peek(method, [ACROSS * DOWN, seed], method, 0.01),
         across: ACROSS,
         down: DOWN,
       }),
     ),
-  ]);
+  ];
+  const sheets = [
+    sheet('Variational, 16 random numbers', variational, 'standardCodes'),
+    sheet('Plain, the same numbers', plain, 'standardCodes'),
+    sheet('Plain, with a fitted bell curve', plain, 'randomCodes'),
+  ];
   const terms = html`The variational loss on test ${state.data.item}s: <b class="part decoder">${datedScore(variational, 'rebuilding')}</b> to rebuild, and <b class="part code">${datedScore(variational, 'kl')}</b> of KL, in nats.`;
   return mainFigure(
     'A code that can be drawn at random',
-    [...maps.map((run) => pane(1, run.name, fitted(1, codeMap(run)))), pane(1.1, '', sheets)],
+    [
+      ...maps.map((run) => pane(1, run.name, fitted(1, codeMap(run)), note(spreadOf(run)))),
+      pane(1.1, '', sheets),
+    ],
     {
       tools: quietButton('Draw again', () => state.show({ draw: seed + 1 })),
-      caption: html`${terms} The plain model’s random codes come from the Gaussian that best fits its own.`,
+      caption: terms,
     },
   );
 }
@@ -43,7 +61,7 @@ function figure(state) {
 export default {
   ...design,
   text: ({ item }) => [
-    `To invent ${anItem({ item })}, decode a random code. But a plain autoencoder puts its codes wherever it likes, with gaps between them that decode to nonsense.`,
+    `To invent ${anItem({ item })}, decode a random code. But which? A plain autoencoder puts its codes wherever it likes, at any scale, and its decoder knows only those places.`,
     'A variational autoencoder (VAE) encodes each input as a small cloud, and must rebuild it from a random point in that cloud. A second term pulls every cloud towards one standard bell curve, so that the clouds crowd together.',
   ],
   guess: 'What will the decoder draw if the pull is very strong?',
@@ -61,7 +79,7 @@ export default {
     KL: ['code', 'how far the cloud is from the bell curve'],
     β: ['input', 'its weight'],
   },
-  why: 'Training on clouds that fill the bell curve teaches the decoder about the very codes that we later draw. The price is blur.',
+  why: 'The pull tells us in advance where the codes are. A plain model leaves us to find that out afterwards.',
   today:
     'A VAE is the first and last stage of latent diffusion models such as Stable Diffusion. With β = 1 its loss is the negative evidence lower bound, −ELBO, which bounds how improbable the model finds the data.',
   sources: [
