@@ -117,7 +117,7 @@ const CLAIMS = {
   },
 
   async vae(_, finding) {
-    expect(finding).toContain('the same random codes, the plain model’s lay further');
+    expect(finding).toContain('the same random codes, the plain model’s were further');
   },
 
   async diffusion(_, finding) {

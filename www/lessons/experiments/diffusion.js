@@ -44,6 +44,6 @@ export default {
         ),
       ),
     );
-    return `Trained on a range of noise levels, it drew samples that lay ${fixed(range[1], 1)} from real ${data.item}s, on a scale where the average ${data.item}, repeated, would lie 100. Trained at σ = ${made.level} alone, the same network’s lay ${closeness(single, range)} (${fixed(single[1], 1)}).`;
+    return `Trained on a range of noise levels, it drew samples at a distance of ${fixed(range[1], 1)} from real ${data.item}s, where 0 is a perfect match. Trained at σ = ${made.level} alone, the same network’s were ${closeness(single, range)} (${fixed(single[1], 1)}).`;
   },
 };

@@ -89,7 +89,7 @@ export default {
     hourglass(runs[0], {
       feed: { corruption: { kind: 'gaussian', level: 1 }, label: runs[0].peek('example', [0])?.label },
       focus: 'noise',
-      remark: 'The output is fed back in, with less noise each time.',
+      remark: 'The output is fed back in, again and again.',
     }),
   formula: ['z ← r + k ( z − r ) + τ √ ( 1 − k ) ε', 'k = τ^2//σ^2'],
   symbols: {

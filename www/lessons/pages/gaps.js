@@ -94,7 +94,7 @@ export default {
     'Pathak and others, Context Encoders: Feature Learning by Inpainting (2016).',
     'He and others, Masked Autoencoders Are Scalable Vision Learners (2021).',
   ],
-  display: { hole: 'Band', example: 1 },
+  display: { hole: 'Band' },
   figure,
   details: (state) => [
     moreCard(state),

@@ -47,7 +47,7 @@ function figure(state) {
   return mainFigure(
     'A code that can be drawn at random',
     [
-      ...maps.map((run) => pane(1, run.name, fitted(1, codeMap(run)), note(spreadOf(run)))),
+      ...maps.map((run) => pane(1, run.name, fitted(0.92, [codeMap(run), note(spreadOf(run))]))),
       pane(1.1, '', sheets),
     ],
     {
