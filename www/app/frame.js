@@ -84,7 +84,7 @@ export function frame(route, state) {
   if (lesson.page) return html`<article class="front ${marks}">${lesson.page(state, parts)}</article>`;
   const index = LESSONS.indexOf(route);
   const [previous, next] = [LESSONS[index - 1], LESSONS[index + 1] ?? TOOLS[0]];
-  return html`<article class="lesson ${marks}">
+  return html`<article class="lesson ${marks} ${lesson.isFigureFirst ? 'figure-first' : ''}">
     <div class="words">
       <header>
         <p class="eyebrow">${route.chapter} · ${index + 1}. ${route.title}</p>

@@ -39,6 +39,7 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {(settings: Settings) => Settings} [unpin] the changes that take that fingerprint out
  * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
+ * @property {boolean} [isFigureFirst] on a phone, the figure comes before the words
  * @property {boolean} [keepsRunning] when the visitor leaves
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]

@@ -63,7 +63,7 @@ function figure(state) {
   return mainFigure(
     `New ${state.data.item}s, out of noise`,
     [
-      pane(1.9, `${runs[0].name}: choose one`, fitted(1.57, [sheet, html`<h3>${runs[1].name}</h3>`, rival])),
+      pane(1.9, `${runs[0].name}: choose one`, fitted(1.5, [sheet, html`<h3>${runs[1].name}</h3>`, rival])),
       pane(
         1,
         'How it was drawn',

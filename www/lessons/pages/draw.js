@@ -135,6 +135,7 @@ export default {
   ],
   loading: { isLazy: true, needs: [SHIPPED.model] },
   display: { strokes: [], erased: NOTHING_ERASED, noise: 0 },
+  isFigureFirst: true,
   react(state) {
     keepReadersOpen(state.settings.model, state.display.strokes.length > 0 || Boolean(state.display.example));
     keepTuned(chosenReader(state).model);

@@ -90,7 +90,7 @@ function figure(state) {
     ['Probe on', 'Error'],
     [
       ['the pixels', datedScore(runs[0], 'pixel_probe')],
-      ...runs.map((run) => [`the code, ${run.name}`, datedScore(run, 'probe')]),
+      ...runs.map((run) => [`the ${run.name.replace(' corruption', '')} code`, datedScore(run, 'probe')]),
     ],
   );
   return mainFigure(
