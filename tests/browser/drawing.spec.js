@@ -229,13 +229,13 @@ test('the keyboard alone picks a test digit and damages it, and the denoiser res
   await expect(page.getByText('The label is 7')).toBeVisible();
   for (const _ of [1, 2, 3, 4]) await page.getByRole('slider').press('ArrowRight');
   const errors = async () => (await page.getByTestId('restoring-error').allTextContents()).map(Number);
+  await expect(page.getByRole('slider')).toHaveAttribute('aria-valuetext', '40%');
   await expect.poll(async () => (await errors())[0]).toBeGreaterThan(8);
   await expect.poll(async () => (await errors())[1] / (await errors())[0]).toBeLessThan(0.7);
 
-  const ink = async () => (await tilesOf(page.getByTestId('eraser')))[0].filter(Boolean).length;
-  const [before, { width }] = [await ink(), await page.getByTestId('eraser').boundingBox()];
+  const [before, { width }] = [await errors(), await page.getByTestId('eraser').boundingBox()];
   await page.getByTestId('eraser').click({ position: { x: width / 2, y: width * 0.32 } });
-  await expect.poll(ink).toBeLessThan(before);
+  await expect.poll(async () => (await errors())[1]).toBeGreaterThan(before[1] + 1);
 });
 
 test('the stack reads the pad while it trains, beside the shipped model and one trained here', async ({

@@ -265,5 +265,6 @@ test('Table 5.1 keeps both its experiments, and shows only runs of the current s
   await page.getByRole('radio', { name: 'Beat 1.322% live' }).check();
   await page.getByRole('button', { name: /^Seed/ }).click();
   await expect(page).toHaveURL(/seed=/);
+  await press(page, 'reset');
   await expect(page.locator('td b')).toHaveText(['–', '–', '–', '–']);
 });

@@ -61,7 +61,7 @@ function toolFrame(route, state) {
   return html`<article class="tool ${state.isStale ? 'stale' : ''}">
     <header><h1 tabindex="-1">${route.question}</h1>${lesson.choosesData ? nothing : dataBar(state)}</header>
     <div class="text">${paragraphs(state)}</div>
-    <div class="knobs">${lesson.knobs?.(state)}${lesson.choosesData ? nothing : html`<div class="row share">${share(state)}</div>`}</div>
+    <div class="knobs">${lesson.choosesData ? nothing : html`<div class="row share">${share(state)}</div>`}${lesson.knobs?.(state)}</div>
     <div class="stage">${lesson.choosesData ? nothing : runBar(state, experiment.estimate(), speed(experiment))}${lesson.figure(state)}</div>
     <div class="more">${lesson.details?.(state)}</div>
   </article>`;
