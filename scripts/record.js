@@ -22,6 +22,8 @@ const TOUCHABLE = {
   vae: [0, 1],
   diffusion: [0, 1],
 };
+/** Figures that are shown after this many updates, since a trained network makes no mistake worth following. @type {Record<string, number>} */
+const EARLY = { backprop: 30 };
 /** What only a conclusion asks, which is recorded as its words. */
 const UNSHOWN = ['outcome', 'holeError', 'distance', 'history', 'save'];
 
@@ -109,6 +111,23 @@ const withArraysAsText = (_, value) =>
       }
     : value;
 
+/** @param {Page} page @returns {Promise<Overheard[]>} */
+const heardIn = (page) =>
+  page.evaluate(() =>
+    [.../** @type {any} */ (self).runs]
+      .sort(([a], [b]) => a - b)
+      .map(([, { report, asked }]) => ({ report, asked })),
+  );
+
+/** The latest trace and flow after some updates. @param {Page} page @param {number} updates */
+async function earlyAnswers(page, updates) {
+  for (let update = 0; update < updates; update++) await page.getByTestId('step').click();
+  await page.getByText(`update ${updates}`).waitFor();
+  await page.waitForTimeout(1500);
+  const [{ asked }] = await heardIn(page);
+  return ['trace', 'flow'].flatMap((wanted) => asked.findLast(({ method }) => method === wanted) ?? []);
+}
+
 /** @param {Page} page @param {string} url @param {string} id */
 async function record(page, url, id) {
   // An earlier recording must not answer in place of the runs.
@@ -116,12 +135,18 @@ async function record(page, url, id) {
   page.on('pageerror', (error) => fail(`${id}: ${error.stack}`));
   await page.addInitScript(overhear);
   await page.goto(`${url}#/${id}`);
+  const early = EARLY[id] ? await earlyAnswers(page, EARLY[id]) : [];
   await page.getByTestId('train').click();
   await finished(page, id);
   // Reopened, the runs are asked only what their finished figures show.
   await page.reload();
   await finished(page, id);
   const name = id || 'front';
+  if (id === 'draw')
+    await page
+      .getByRole('button', { name: 'Pick a test digit' })
+      .click()
+      .then(() => page.waitForTimeout(1500));
   if (id) writeFileSync(`${FOLDER}/${name}.webp`, await thumbnail(page));
   const [finding, caveats] = await page.locator('.conclusion :is(.finding, .caveats)').allTextContents();
   await showEveryWay(page);
@@ -130,12 +155,8 @@ async function record(page, url, id) {
     for (const arm of touchable) runs[arm][1].ask('save', [true]);
   }, TOUCHABLE[id] ?? []);
   await page.waitForTimeout(1000);
-  /** @type {Overheard[]} */
-  const heard = await page.evaluate(() =>
-    [.../** @type {any} */ (self).runs]
-      .sort(([a], [b]) => a - b)
-      .map(([, { report, asked }]) => ({ report, asked })),
-  );
+  const heard = await heardIn(page);
+  heard[0].asked.push(...early);
 
   const runs = heard.map(({ report: { progress, history, training_examples }, asked }, arm) => {
     const answer = (/** @type {string} */ wanted) => asked.findLast(({ method }) => method === wanted)?.value;

@@ -14,6 +14,7 @@ import {
   tableNumbers,
   test,
   testError,
+  tilesOf,
   train,
 } from './helpers.js';
 
@@ -137,4 +138,19 @@ test('stopping early is reported', async ({ page }) => {
   await open(page, labHash({ data: { train: 1000, validation: 500 }, finetune }));
   await train(page);
   await expect(page.getByTestId('status')).toContainText(/stopped early, at epoch \d+, and kept epoch \d+/);
+});
+
+test('the Lab samples from a generative model, and charts a variational one’s terms', async ({ page }) => {
+  const layers = [{ units: 8, activation: 'linear', tied: false }];
+  for (const kind of ['diffusion', 'variational']) {
+    await open(
+      page,
+      labHash({ data: { train: 500 }, layers, finetune: { [kind]: {}, epochs: 2, optimizer: 'adam' } }),
+    );
+    await train(page);
+    await expect
+      .poll(async () => new Set((await tilesOf(page.getByTestId('samples'))).map(String)).size)
+      .toBe(40);
+  }
+  expect(Object.keys(await series(page, 'The terms'))).toEqual(['Rebuilding', 'β × KL']);
 });

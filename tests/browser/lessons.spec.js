@@ -53,7 +53,7 @@ const CLAIMS = {
 
   async filters(_, finding) {
     expect(finding).toMatch(
-      /^20% corruption had the most useful code \(.* 20% corruption repaired damaged digits best \(/,
+      /^20% corruption had the most useful code \(.* 20% corruption repaired digits with 20% damage best \(/,
     );
   },
 
@@ -104,9 +104,7 @@ const CLAIMS = {
   },
 
   async gaps(_, finding) {
-    expect(finding).toMatch(
-      /filled the hole better than.*the patch model beats and the pixel model does not beat/,
-    );
+    expect(finding).toMatch(/filled the hole better than.*only the patch model beats/);
   },
 
   async anomaly(page, finding) {

@@ -117,7 +117,7 @@ test('arms that are compared differ in the one thing, as the engine fills them i
     ['filters', {}, '0% corruption', '20% corruption', 'layers.corruption.level'],
     ['gaps', {}, 'Pixels hidden', 'Patches hidden', 'finetune.corruption.kind'],
     ['vae', {}, 'Plain', 'Variational', 'finetune.variational'],
-    ['vae', {}, 'Plain, two codes', 'Variational, two codes', 'finetune.variational'],
+    ['vae', {}, 'Plain, two numbers', 'Variational, two numbers', 'finetune.variational'],
     ['diffusion', { level: 5 }, 'A range of levels', 'σ = 5 alone', 'finetune.diffusion.low'],
     ['depth', {}, 'Usual weights', 'Small weights', 'init.scale'],
     ['depth', {}, 'Usual weights', 'Large weights', 'init.scale'],
@@ -207,7 +207,7 @@ test('a code is no longer than its image, and a lossless PCA is put in plain wor
   ]) {
     const { finding, runs } = await carryOut('bottleneck', { codes, size: 0.1 }, own);
     assert.equal(runs[0].recipe.layers[0].units, pixels);
-    assert.match(finding, new RegExp(`^With ${pixels} codes PCA lost next to nothing`));
+    assert.match(finding, new RegExp(`^With ${pixels} numbers PCA lost next to nothing`));
   }
 });
 
@@ -220,7 +220,7 @@ test('the denoising sweep names the level with the lowest error on the test dama
   const errors = runs.map(({ progress }) => progress.result.corrupted.error);
   const best = errors.indexOf(Math.min(...errors));
   assert.equal(best, 1);
-  assert.match(finding, / 20% corruption repaired damaged images best/);
+  assert.match(finding, / 20% corruption repaired images with 20% damage best/);
 });
 
 test('each comparison can come out either way, or tie', async () => {
@@ -244,6 +244,6 @@ test('the field agrees with the theory under small noise, and is said not to und
 test('Table 5.1 calls the full-size result a tie', async () => {
   assert.match(
     (await carryOut('table', { size: 0.01 })).finding,
-    /At full size, precomputed, .* tied with its control/,
+    /At full size, by precomputed totals, .* tied with its control/,
   );
 });

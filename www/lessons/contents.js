@@ -3,7 +3,7 @@
 export const CHAPTERS = [
   {
     title: 'Groundwork',
-    about: 'Optional, if you have met a neural network before.',
+    about: 'Skip this if you know neural networks.',
     lessons: [
       { id: 'one-layer', title: 'One layer', question: 'What can one layer of neurons learn?' },
       { id: 'backprop', title: 'Backprop', question: 'How does one mistake change every weight?' },

@@ -63,7 +63,7 @@ function machine(state, run, arm) {
   const view = { specimen: specimen(state), feed: feed(state) };
   const flow = flowOf(run, view);
   const { content } = liveFilters(run, { across: 8, down: 4, count: 32, lights: flow?.layers[0].values });
-  const intake = html`<div class="intake">${content}<span class="part encoder">filters: those that fire light up</span></div>`;
+  const intake = html`<div class="intake">${content}<span class="part encoder">the encoder’s filters: those that fire light up</span></div>`;
   return html`<section>
     <h2>${ROWS[arm]} <span class="note">error <span data-testid="restoring-error">${fixed(flow?.error, 1)}</span></span></h2>
     ${hourglass(run, { ...view, intake })}

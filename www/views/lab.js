@@ -16,6 +16,7 @@ import { datedScore, scoreFigures } from '../widgets/scores.js';
 import { layerFilters, stageHourglass } from '../widgets/stack.js';
 import { formatRecipe, parseRecipe } from './lab/fields.js';
 import { recipeForm } from './lab/form.js';
+import { generatingCards } from './lab/generating.js';
 import { notebookCards, record } from './lab/notebook.js';
 import { openModelButton, savedRunsCard } from './lab/saved.js';
 import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
@@ -98,7 +99,13 @@ function summary(state, run) {
   const figures = scoreFigures(
     run,
     label,
-    run.progress?.result?.validation ? [['Validation', datedScore(run, 'validation')]] : [],
+    /** @type {const} */ ([
+      ['Validation', 'validation'],
+      ['Probe on the code', 'probe'],
+      ['Probe on the pixels', 'pixel_probe'],
+    ])
+      .filter(([, part]) => run.progress?.result?.[part])
+      .map(([name, part]) => [name, datedScore(run, part)]),
   );
   return card('The model', [stageHourglass(run), figures], {
     tools: [
@@ -155,6 +162,7 @@ export default {
     if (sweepRuns(state.made).length > 0) return [editor(state, openModelButton(state)), sweepCards(state)];
     return [
       columns(editor(state), summary(state, run)),
+      generatingCards(state, run),
       columns(stagesCard(run), errorCard([run])),
       pictures(run),
     ];

@@ -41,7 +41,7 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
   /** @type {Mark[]} */
   const dots = classes.map(({ label }) => ({
     kind: 'dots',
-    size: 1.8,
+    size: 2.2,
     color: seriesColor(label),
     points: map?.codes.filter((_, index) => (map.labels[index] ?? 0) === label) ?? [],
   }));
@@ -58,7 +58,7 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
     isOnSlate: true,
     holdsTouch: Boolean(onPoint),
     marks: [
-      { kind: 'tiles', color: '--chalk', opacity: 0.75, size: side / ACROSS, tiles, points: places },
+      { kind: 'tiles', color: '--chalk', opacity: 0.6, size: side / ACROSS, tiles, points: places },
       ...dots,
       ...marks,
     ],

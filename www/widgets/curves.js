@@ -40,7 +40,14 @@ export function lossCard(runs, caption) {
       .filter(({ stage }) => stage + 1 === outline?.stages.length)
       .map(({ epoch, loss }) => [epoch, loss]),
   }));
-  return chartCard('Training loss', { x: EPOCHS, y: { label: 'Mean loss' }, marks }, caption);
+  const { layers, finetune, head } = JSON.parse(runs[0]?.outline?.recipe ?? '{}');
+  const loss = taskOf(runs[0]) === 'classify' ? (finetune ?? head).loss : layers?.[0].loss;
+  const label = loss === 'cross-entropy' ? 'Cross-entropy' : 'Mean loss';
+  return chartCard(
+    'Training loss',
+    { x: { ...EPOCHS, label: 'Epoch: one pass over the data' }, y: { label }, marks },
+    caption,
+  );
 }
 
 /** The training loss of one run, stage after stage. @param {Record} run */

@@ -15,8 +15,8 @@ export const scalingChoice = (scaling, set) =>
   choice(
     'Grey scale',
     [
-      ['min-max', 'Min–max'],
-      ['unit-norm', 'Unit norm'],
+      ['min-max', 'Stretch each'],
+      ['unit-norm', 'Zero is grey'],
     ],
     scaling,
     set,

@@ -72,7 +72,7 @@ class HourglassBody extends PaintedElement {
     Object.assign(pen, { globalAlpha: 1, textAlign: 'center', textBaseline: 'bottom' });
     for (const [index, column] of columns.entries()) {
       const [[x, high], cell] = [edges[index + 1], Math.max(4, tall / 24)];
-      const wide = Math.min(0.5 * gap, (column.units > 30 ? 4 : 2) * cell);
+      const wide = Math.min(0.5 * gap, (column.units >= inputs ? 8 : column.units > 30 ? 4 : 2) * cell);
       const box = new DOMRect(x - wide / 2, middle - high / 2, wide, high);
       pen.fillStyle = pen.shadowColor = color(`--${column.part}`);
       pen.shadowBlur = isCloud && column.part === 'code' ? 1.5 * em : 0;

@@ -72,9 +72,8 @@ export function hourglass(run, view = {}) {
   const end = (part, name, tiles, symbol) =>
     html`<div class="end ${part}"><div>${images ? oneTile(name, tiles) : html`<div class="verdict"><b>${symbol}</b></div>`}</div>${label(part, name)}</div>`;
   const sizes = [inputs, ...columns.map(({ units }) => units), body.outputs].join(', ');
-  const loss = rebuilds
-    ? `loss: output against input${flow?.error === undefined ? '' : `, here ${fixed(flow.error, 1)}`}`
-    : 'loss: answer against label';
+  const error = flow?.error === undefined ? '' : `; squared error ${fixed(flow.error, 1)}`;
+  const loss = rebuilds ? `output against input${error}` : 'loss: answer against label';
   return html`<div class="hourglass ${feed.corruption || feed.erased ? 'noisy' : ''}" data-testid="hourglass">
     <div class="flow">
       ${intake ?? [end('input', 'input', flow?.clean, 'x'), feed.corruption || feed.erased ? end('noise', feed.erased ? 'masked' : 'noisy', flow?.corrupted, 'x̃') : nothing]}

@@ -130,7 +130,7 @@ class DataPlot extends PaintedElement {
     const { pen, width, height, em, color } = easel;
     const area = chart.alt
       ? { left: 0, top: 0, width, height }
-      : { left: 4.6 * em, top: 0.8 * em, width: width - 5.8 * em, height: height - 4 * em };
+      : { left: 4.6 * em, top: 0.8 * em, width: width - 6.3 * em, height: height - 4 * em };
     pen.fillStyle = chart.isOnSlate ? color('--slate') : 'transparent';
     pen.fillRect(0, 0, width, height);
     const points = chart.marks.flatMap((mark) => mark.points);

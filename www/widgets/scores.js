@@ -12,7 +12,7 @@ export const measuredAt = ({ progress }) =>
     ? `at epoch ${fixed(progress.result.epoch, 1).replace('.0', '')}`
     : '';
 
-/** @param {Scored} run @param {'test' | 'validation' | 'corrupted' | 'probe' | 'pixel_probe' | 'rebuilding' | 'kl'} [part] */
+/** @param {Scored} run @param {'test' | 'validation' | 'corrupted' | 'probe' | 'pixel_probe' | 'rebuilding' | 'kl' | 'negative_elbo'} [part] */
 export function datedScore(run, part = 'test') {
   const score = run.progress?.result?.[part];
   const date = score && measuredAt(run);

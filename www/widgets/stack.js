@@ -8,6 +8,9 @@ import { bySize, card, panels } from './layout.js';
 
 /** @import { Run } from '../runs/run.js' */
 
+/** One level from a diffusion model's range. */
+const DIFFUSING = /** @type {const} */ ({ kind: 'gaussian', level: 1 });
+
 /** @param {Run} run @param {import('../../js/engine/wasm/simd/sdae.js').Stage | undefined} stage */
 function commentary({ recipe }, stage) {
   if (stage?.kind === 'head') return 'The decoders are dropped, and the labels arrive. Only the head learns.';
@@ -25,7 +28,7 @@ export function stageHourglass(run, index = run.progress?.stage ?? 0) {
     depth === 1
       ? recipe?.layers?.[0].corruption
       : stage?.kind === 'finetune'
-        ? recipe?.finetune?.corruption
+        ? (recipe?.finetune?.corruption ?? (recipe?.finetune?.diffusion && DIFFUSING))
         : undefined;
   /** A decoder's weights are its encoder's, in reverse. @param {number} band */
   const roleOf = (band) =>
@@ -39,10 +42,17 @@ export function stageHourglass(run, index = run.progress?.stage ?? 0) {
 export function layerFilters(run, depth) {
   const across = depth === 0 ? 5 : bySize(4, 6);
   const items = Array.from({ length: Math.max(1, depth) }, (_, l) => {
+    const units = run.recipe?.layers?.[l]?.units ?? 10;
     const title = depth === 0 ? 'Head' : `Layer ${l + 1}`;
     return {
       title,
-      ...liveFilters(run, { depth: l + 1, count: 36, across, down: depth === 0 ? 2 : across, label: title }),
+      ...liveFilters(run, {
+        depth: l + 1,
+        count: 36,
+        across,
+        down: Math.min(across, Math.ceil(units / across)),
+        label: title,
+      }),
     };
   });
   const projected = depth > 1 ? 'An upper unit is drawn as the weighted sum of the pictures below it.' : '';

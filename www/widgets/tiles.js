@@ -3,8 +3,8 @@ import { html, nothing } from 'lit/html.js';
 import { showDialog } from './dialog.js';
 
 /** @import { Tiles } from '../../js/engine/wasm/simd/sdae.js' */
-/** @typedef {{ tiles?: Tiles, across: number, down: number, first?: number, lights?: ArrayLike<number>, hole?: Uint8Array }} Grid
- * Each tile is lit up as far as its value in `lights` goes from 0 to 255. The pixels of a `hole` are tinted. */
+/** @typedef {{ tiles?: Tiles, across: number, down: number, first?: number, lights?: ArrayLike<number>, hole?: Uint8Array, ring?: number }} Grid
+ * Each tile is lit up as far as its value in `lights` goes from 0 to 255. The pixels of a `hole` are tinted, and one tile may have a `ring`. */
 
 const GAP = 1;
 const MNIST_SIDE = 28;
@@ -35,7 +35,7 @@ class TileGrid extends HTMLElement {
 
   /** Places without a tile are drawn faintly, so that nothing moves when the tiles arrive. @param {Grid} grid */
   set grid(grid) {
-    const { tiles, across, down, first = 0, lights, hole } = grid;
+    const { tiles, across, down, first = 0, lights, hole, ring } = grid;
     const old = this.#drawn;
     if (
       old &&
@@ -66,7 +66,16 @@ class TileGrid extends HTMLElement {
         }
       }
     }
-    this.#canvas.getContext('2d')?.putImageData(this.#image, 0, 0);
+    const pen = /** @type {CanvasRenderingContext2D} */ (this.#canvas.getContext('2d'));
+    pen.putImageData(this.#image, 0, 0);
+    if (ring === undefined) return;
+    pen.strokeStyle = 'gold';
+    pen.strokeRect(
+      (ring % across) * (side + GAP) + 0.5,
+      Math.floor(ring / across) * (side + GAP) + 0.5,
+      side - 1,
+      side - 1,
+    );
   }
 }
 customElements.define('tile-grid', TileGrid);

@@ -44,6 +44,6 @@ export default {
           : auc > 0.85
             ? 'It notices them well'
             : 'It notices them only weakly';
-    return `Of a “${name}”, which it never saw, and a familiar test ${data.item}, the “${name}” had the larger error ${fixed(100 * auc, 0)}% of the time. A coin would give 50%. ${verdict}.`;
+    return `An unseen “${name}” had a larger error than a familiar ${data.item} ${fixed(100 * auc, 0)}% of the time. A coin would give 50%. ${verdict}.`;
   },
 };

@@ -32,7 +32,7 @@ export default {
   controls: {
     codes: {
       kind: 'slider',
-      label: 'Numbers in the code',
+      label: 'Numbers in the rebuilt digits’ code',
       options: numbers(CODES),
       initial: 30,
       reworded: (data) => ({
@@ -58,8 +58,8 @@ export default {
         tuned: { key: `bottleneck linear ${codes}`, fields: ['pretrain.rate'] },
       },
       deepArm('Deep', codes),
-      deepArm('Deep, two codes', 2),
-      { name: 'PCA, two codes', recipe: narrowed(pca, 2) },
+      deepArm('Deep map', 2),
+      { name: 'PCA map', recipe: narrowed(pca, 2) },
     ];
   },
 
@@ -71,6 +71,6 @@ export default {
     /** @param {Result} arm @param {Result} rival */
     const against = async (arm, rival) =>
       `${await againstPca(arm, rival, compare)} (${scoreText(arm.score)})`;
-    return `With ${codesOf(made.codes, data)} codes PCA ${first}. The linear autoencoder ${await against(linear, pca)}, and the deep one ${await against(deep, pca)}. With two codes PCA had ${scoreText(pcaMap.score)}, and the deep one ${await against(deepMap, pcaMap)}.`;
+    return `With ${codesOf(made.codes, data)} numbers PCA ${first}. The linear autoencoder ${await against(linear, pca)}, and the deep one ${await against(deep, pca)}. With two numbers PCA had ${scoreText(pcaMap.score)}, and the deep one ${await against(deepMap, pcaMap)}.`;
   },
 };

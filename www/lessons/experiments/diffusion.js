@@ -44,6 +44,6 @@ export default {
         ),
       ),
     );
-    return `Trained on a range of noise levels, it drew samples at a distance of ${fixed(range[1], 1)} from real ${data.item}s, where 0 is a perfect match. Trained at σ = ${made.level} alone, the same network’s were ${closeness(single, range)} (${fixed(single[1], 1)}).`;
+    return `Trained on a range of noise levels, it drew samples at a distance of ${fixed(range[1], 1)} from real ${data.item}s (lower is closer). Trained at σ = ${made.level} alone, the same network’s were ${closeness(single, range)} (${fixed(single[1], 1)}).`;
   },
 };

@@ -56,7 +56,7 @@ export default {
     },
     method: {
       kind: 'choice',
-      label: 'Judge',
+      label: 'Report on',
       options: [
         ['noise', 'Noise'],
         ['jacobian', 'Penalty'],

@@ -64,7 +64,10 @@ export default {
       ).flat();
       const rival = all[0] === best ? others[0] : all[0];
       const figures = `${measure} ${scoreText(best.score)}, against ${scoreText(rival.score)} for ${rival.name}`;
-      const feat = part === 'probe' ? 'had the most useful code' : `repaired damaged ${data.item}s best`;
+      const feat =
+        part === 'probe'
+          ? 'had the most useful code'
+          : `repaired ${data.item}s with ${100 * TEST_LEVEL}% damage best`;
       return `${best.name} ${feat}${ties.length > 0 ? `, in a tie with ${listed(ties)}` : ''} (${figures}).`;
     }
     const advice = arms.length === 1 ? 'Add a second level to compare it with.' : '';

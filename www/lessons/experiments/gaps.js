@@ -49,10 +49,16 @@ export default {
     const verdict = await compare(patches, pixels, {
       lower: 'better than',
       higher: 'worse than',
-      same: 'no differently from',
+      same: 'about as well as',
     });
-    const able = (/** @type {typeof pixels} */ { score }) =>
-      score.trivial?.is_beaten ? 'beats' : 'does not beat';
-    return `In a band across each test ${data.item}, the patch model filled the hole ${verdict} the pixel model: an error of ${scoreText(patches.score)} against ${scoreText(pixels.score)}. Filling in the average ${data.item} gives ${scoreText({ ...pixels.score, error: pixels.score.trivial?.error ?? 0 })}, which the patch model ${able(patches)} and the pixel model ${able(pixels)}.`;
+    const [byPatches, byPixels] = [patches, pixels].map(({ score }) => score.trivial?.is_beaten);
+    const beaters = byPatches
+      ? byPixels
+        ? 'both beat'
+        : 'only the patch model beats'
+      : byPixels
+        ? 'only the pixel model beats'
+        : 'neither beats';
+    return `In a band across each test ${data.item}, the patch model filled the hole ${verdict} the pixel model: an error of ${scoreText(patches.score)} against ${scoreText(pixels.score)}. Filling in the average ${data.item} gives ${scoreText({ ...pixels.score, error: pixels.score.trivial?.error ?? 0 })}, which ${beaters}.`;
   },
 };

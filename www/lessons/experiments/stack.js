@@ -30,7 +30,7 @@ export default {
       label: 'Head',
       options: [
         ['softmax', 'Softmax'],
-        ['svm', 'Linear SVM'],
+        ['svm', 'Support vector machine'],
       ],
       initial: 'softmax',
     },

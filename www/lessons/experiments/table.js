@@ -75,7 +75,7 @@ async function concludeTable({ arms: [, network, stacked, control], compare }) {
   const [fullStack, fullControl] = MODELS.slice(2).map(({ full }) =>
     total(full.test_errors / full.test_images),
   );
-  return `At class size, the pre-trained stack (${scoreText(stacked.score)}) ${await compare(stacked, network, BETTER)} one hidden layer (${scoreText(network.score)}), and ${await compare(stacked, control, BETTER)} its control (${scoreText(control.score)}). At full size, precomputed, the stack (${scoreText(fullStack.score)}) ${await compare(fullStack, fullControl, BETTER)} its control (${scoreText(fullControl.score)}).`;
+  return `At class size, the pre-trained stack (${scoreText(stacked.score)}) ${await compare(stacked, network, BETTER)} one hidden layer (${scoreText(network.score)}), and ${await compare(stacked, control, BETTER)} its control (${scoreText(control.score)}). At full size, by precomputed totals, the stack (${scoreText(fullStack.score)}) ${await compare(fullStack, fullControl, BETTER)} its control (${scoreText(fullControl.score)}).`;
 }
 
 /** @type {import('./experiment.js').Design} */

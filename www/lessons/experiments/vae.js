@@ -21,7 +21,7 @@ export default {
   runs: ({ beta }) =>
     /** @type {const} */ ([
       [vae, ''],
-      [map, ', two codes'],
+      [map, ', two numbers'],
     ]).flatMap(([recipe, size]) => [
       {
         name: `Plain${size}`,
@@ -41,6 +41,6 @@ export default {
       distancesOf(plain.run, (seed) => plain.run.ask('standardCodes', SAMPLES, seed)),
       distancesOf(plain.run, (seed) => plain.run.ask('randomCodes', SAMPLES, seed)),
     ]);
-    return `At β = ${made.beta}, the variational model’s samples were at a distance of ${fixed(own[1], 0)} from real ${data.item}s, where 0 is a perfect match. Given the same random codes, the plain model’s were ${closeness(same, own)} (${fixed(same[1], 0)}). Given codes from a bell curve fitted to its own, they were ${closeness(fitted, own)} (${fixed(fitted[1], 0)}).`;
+    return `At β = ${made.beta}, the variational model’s samples were at a distance of ${fixed(own[1], 0)} from real ${data.item}s (lower is closer). Given the same random codes, the plain model’s were ${closeness(same, own)} (${fixed(same[1], 0)}). Given codes from a bell curve fitted to its own, they were ${closeness(fitted, own)} (${fixed(fitted[1], 0)}).`;
   },
 };

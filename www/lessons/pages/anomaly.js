@@ -36,8 +36,10 @@ function figure(state) {
   const [[run], { item }] = [state.runs, state.data];
   const ranking = rankingOf(run);
   const { errors = new Float32Array(), isOdd = new Uint8Array(), order = [] } = ranking ?? {};
-  const [most, threshold] = [ranking?.at(0.998) ?? 1, state.marks.threshold ?? ranking?.at(0.85) ?? 0];
   const groups = KINDS.map((_, odd) => errors.filter((_, index) => isOdd[index] === odd));
+  // At first, one familiar image in ten is flagged.
+  const usual = groups[0].toSorted()[Math.floor(0.9 * groups[0].length)] ?? 0;
+  const [most, threshold] = [ranking?.at(0.998) ?? 1, state.marks.threshold ?? usual];
   /** @type {Mark[]} */
   const marks = groups.map((group, odd) => {
     const shares = Array(BINS).fill(0);
@@ -135,17 +137,17 @@ function rocCard(run) {
 export default {
   ...design,
   text: ({ item }) => [
-    `An autoencoder with a narrow code can rebuild only the kind of thing that it was trained on. So train it with one class left out, and then measure its error on every test ${item}.`,
-    'A large error should mean “I have never seen anything like this”. That needs no example of what we are looking for. But it is a hope, not a theorem: try leaving out the 1.',
+    `An autoencoder with a narrow code should rebuild best the kind of thing that it was trained on. So train it with one class left out, and then measure its error on every test ${item}.`,
+    'A large error should mean “I have never seen anything like this”. That needs no example of what we are looking for. But it is a hope, not a theorem. Try each digit in turn.',
   ],
   guess: 'Which digit will be hardest to notice, when it has never been seen?',
-  machine: ({ runs }) => hourglass(runs[0], { focus: 'loss', remark: 'The loss itself is the answer.' }),
+  machine: ({ runs }) => hourglass(runs[0], { focus: 'loss', remark: 'The error itself is the answer.' }),
   formula: ['odd  if  ‖ x − g ( f ( x ) ) ‖^2 > t'],
   symbols: {
     x: ['input', 'the input'],
     f: ['encoder', 'the encoder'],
     g: ['decoder', 'the decoder'],
-    t: ['loss', 'the threshold'],
+    t: ['loss', 'a threshold on the summed squares of the differences'],
   },
   why: 'The error measures how hard a picture is to rebuild, which is not the same as how new it is. A simple shape is easy, seen or not.',
   today:

@@ -32,31 +32,39 @@ function oneWeight(trace, side) {
   });
 }
 
+/** @param {Trace | undefined} trace */
+const specimenOf = (trace) => trace && { tiles: trace.input };
+
 /** @type {Lesson} */
 export default {
   ...design,
   text: (data) => [
     `To learn, we need the derivative of the loss with respect to every weight. The chain rule gives them all in one sweep, from the answer back to the pixels.`,
-    `Each unit gets a number δ: how fast the loss grows with its sum. At an output, δ is the probability minus what it should have been. Press Step to follow ${anItem(data)} at a time.`,
+    `Each neuron, or unit, gets a number δ: how fast the loss grows with its sum. At an output, δ is the probability minus what it should have been. Press Step to follow ${anItem(data)} at a time.`,
   ],
   guess: 'Which output will have a negative δ?',
   machine: ({ runs: [run] }) =>
-    hourglass(run, { focus: 'loss', remark: 'The loss sends δ back through every weight.' }),
+    hourglass(run, {
+      specimen: specimenOf(run.peek('trace', [])),
+      focus: 'loss',
+      remark: 'The loss sends δ back through every weight.',
+    }),
   formula: ['δ = ( W^⊤ δ_above ) ⊙ f ′', 'w ← w − α a δ'],
   symbols: {
     δ: ['loss', 'a unit’s share of the blame'],
-    W: ['head', 'the weights above it'],
-    f: ['code', 'its activation function, with slope f ′'],
+    'W^⊤': ['head', 'the weights above, in reverse'],
+    '⊙': ['input', 'times, unit by unit'],
+    f: ['code', 'its S-shaped curve, with slope f ′'],
     w: ['encoder', 'one weight'],
     a: ['input', 'that weight’s input'],
     α: ['input', 'the learning rate'],
   },
   why: 'Each weight moves against its input times the δ that it feeds. Small steps lower the loss; large ones overshoot.',
   today:
-    'Every neural network is trained this way. Libraries such as PyTorch call it automatic differentiation, and apply the same chain rule to billions of weights.',
+    'Nearly all neural networks are trained this way. Libraries such as PyTorch call it automatic differentiation, and apply the same chain rule to billions of weights.',
   sources: ['Rumelhart, Hinton and Williams, Learning Representations by Back-Propagating Errors (1986).'],
 
-  figure({ runs: [run], data }) {
+  figure({ runs: [run], data, recording }) {
     const [trace, classes] = [run.peek('trace', []), classesOf(run)];
     /** @param {boolean} isBackward */
     const picture = (isBackward) =>
@@ -70,7 +78,7 @@ export default {
     const label = classes.find(({ label }) => label === trace?.label)?.name;
     const facts = note(html`Label <b>${label}</b><br />Loss J = ${significant(trace?.loss)}`);
     return mainFigure(
-      `One ${data.item}, forward and back`,
+      `One ${data.item}, forward and back${recording ? ', early in training' : ''}`,
       [
         pane(
           0.36,

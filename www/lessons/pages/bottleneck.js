@@ -20,7 +20,7 @@ const [STEPS, MAX_ZOOM, BASIS] = [8, 8, 10];
 
 /** Two test images to start between, and then wherever the visitor drags. @param {LessonState} state */
 function journey({ runs, marks }) {
-  const [first, , second] = mapOf(runs[3])?.codes ?? [];
+  const [, first, , second] = mapOf(runs[3])?.codes ?? [];
   return { from: marks.from ?? first, to: marks.to ?? second };
 }
 
@@ -99,14 +99,14 @@ export default {
   guess: 'Can a linear autoencoder, with enough training, beat PCA?',
   machine: ({ runs }) =>
     hourglass(runs[2], { focus: 'code', remark: 'The narrow waist: too small to copy through.' }),
-  formula: ['h = f ( x ) ,  r = g ( h )', 'J = mean ‖ x − r ‖^2'],
+  formula: ['h = f ( x ) ,  r = g ( h )', 'error = ‖ x − r ‖^2'],
   symbols: {
     x: ['input', 'the input'],
     f: ['encoder', 'the encoder'],
     h: ['code', 'the code'],
     g: ['decoder', 'the decoder'],
     r: ['output', 'the output'],
-    J: ['loss', 'the squared error'],
+    error: ['loss', 'the sum of each pixel’s squared difference'],
   },
   why: 'A linear decoder can only mix fixed pictures, and PCA’s are the best ones. A deep decoder can bend.',
   today:
@@ -129,7 +129,7 @@ export default {
   details: ({ runs }) => [
     basisCard(runs[0], runs[1]),
     card(
-      'Two codes: flat against curved',
+      'Two numbers: flat against curved',
       panels(
         [4, 3].map((arm) => ({
           title: runs[arm].name,

@@ -20,7 +20,7 @@ const MOMENTS = [
 export default {
   ...design,
   text: [
-    'A layer learns from the gradient that reaches it. On the way down from the loss, that is multiplied at every layer by the weights, and by the sigmoid’s slope, which is at most ¼. It can fade to nothing, or swell into noise.',
+    'A layer learns from the gradient that reaches it. On the way down from the loss, that is multiplied at every layer by the weights, and by the slope of the sigmoid, each unit’s S-shaped curve, which is at most ¼. It can fade to nothing, or swell into noise.',
     'The first cure was to pre-train each layer as an autoencoder. Later came simpler ones: weights of the right size, and ReLU units, whose slope is 0 or 1.',
   ],
   guess: 'If small weights make the gradient vanish, will large ones cure it?',
@@ -29,13 +29,16 @@ export default {
   formula: ['δ_l = ( W^⊤ δ_l+1 ) ⊙ f ′', 'f ′ = f ( 1 − f ) ≤ 1//4'],
   symbols: {
     δ: ['loss', 'the gradient at layer l'],
-    W: ['encoder', 'the weights above it'],
+    'W^⊤': ['encoder', 'the weights above, in reverse'],
+    '⊙': ['input', 'times, unit by unit'],
     f: ['code', 'the sigmoid, with slope f ′'],
   },
-  why: 'A product of many factors vanishes or explodes unless each is near 1. Every cure is a way to keep them there.',
+  why: 'A product of many factors vanishes or explodes unless each is near 1. Good starting weights keep them there.',
   today:
     'Networks now have hundreds of layers and no pre-training by layer. They rely on scaled starting weights, ReLU-like units, normalisation, and skip connections that hand the gradient straight down.',
   sources: [
+    'Bengio, Lamblin, Popovici and Larochelle, Greedy Layer-Wise Training of Deep Networks (2007).',
+    'Glorot, Bordes and Bengio, Deep Sparse Rectifier Neural Networks (2011).',
     'Glorot and Bengio, Understanding the Difficulty of Training Deep Feedforward Neural Networks (2010).',
     'He, Zhang, Ren and Sun, Deep Residual Learning for Image Recognition (2015).',
   ],

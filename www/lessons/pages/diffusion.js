@@ -47,7 +47,7 @@ function figure(state) {
     // A click from the keyboard has no place, and takes the next.
     state.show({ chosen: (detail > 0 ? place : display.chosen + 1) % (ACROSS * DOWN) });
   }
-  const sheet = html`<button class="picture" aria-label="Follow another sample" @click=${choose}>${tileGrid('Samples', { tiles: samplesOf(state, 0)?.images, across: ACROSS, down: DOWN }, 'samples')}</button>`;
+  const sheet = html`<button class="picture" aria-label="Follow another sample" @click=${choose}>${tileGrid('Samples', { tiles: samplesOf(state, 0)?.images, ring: display.chosen, across: ACROSS, down: DOWN }, 'samples')}</button>`;
   const rival = tileGrid('The rival’s samples', {
     tiles: samplesOf(state, 1)?.images,
     across: ACROSS,
@@ -84,7 +84,7 @@ export default {
     `Train a denoising autoencoder on every strength of noise, from a light haze to a blizzard${classes > 1 ? ', and tell it the class' : ''}. Then hand it pure noise. Its guess at the clean ${item} is a blur: the average of all that might be there.`,
     'Move a little towards that guess, and ask again. With each step the noise is lower, fewer images fit, and the guess is sharper. That is a diffusion model.',
   ],
-  guess: 'Would one noise level do, if we repeat it often enough?',
+  guess: 'Would training at one noise level do?',
   machine: ({ runs }) =>
     hourglass(runs[0], {
       feed: { corruption: { kind: 'gaussian', level: 1 }, label: runs[0].peek('example', [0])?.label },
@@ -99,9 +99,9 @@ export default {
     τ: ['noise', 'the next, lower level'],
     ε: ['noise', 'fresh noise'],
   },
-  why: 'Heavy noise teaches the overall shape, and light noise the detail. Sampling passes through both, so it needs both.',
+  why: 'Heavy noise teaches the shape, and light noise the detail. A model of one level must guess at the rest.',
   today:
-    'This is how today’s image and video generators work. They swap in a far larger network, a text prompt for the label, and an autoencoder’s code for the pixels. The loop is the same.',
+    'Many of today’s image and video generators work so. They swap in a far larger network, a text prompt for the label, and an autoencoder’s code for the pixels. The loop is alike.',
   sources: [
     'Sohl-Dickstein and others, Deep Unsupervised Learning Using Nonequilibrium Thermodynamics (2015).',
     'Song and Ermon, Generative Modeling by Estimating Gradients of the Data Distribution (2019).',

@@ -126,10 +126,11 @@ export default {
   symbols: {
     x: ['input', 'your strokes, as 28 × 28 pixels'],
     p: ['output', 'the probability of each digit'],
+    argmax: ['input', 'the digit for which it is largest'],
   },
   why: 'A test score speaks only for writing like the test set’s. Yours is another distribution, so try it.',
   today:
-    'Doing worse on data unlike the training set is called distribution shift, and it is the commonest way for a deployed model to fail. Simulated data, as here, is one standard remedy.',
+    'Doing worse on data unlike the training set is called distribution shift, and it is a common way for a deployed model to fail. Simulated data, as here, is one standard remedy.',
   sources: [
     'LeCun, Bottou, Bengio and Haffner, Gradient-Based Learning Applied to Document Recognition (1998).',
   ],

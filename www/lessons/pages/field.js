@@ -104,7 +104,13 @@ function planePane(state) {
     marks,
     ...(display.isDrawing && { onPoint, holdsTouch: true }),
   };
-  return pane(1, 'In a plane: arrows r(x) − x, over the density', fitted(1, plot(chart)));
+  return arms.length > 0
+    ? pane(1, 'In a plane: arrows r(x) − x, over the density', fitted(1, plot(chart)))
+    : pane(
+        1,
+        'Your points: Train to see the arrows',
+        fitted(1, html`<div class="current">${plot(chart)}</div>`),
+      );
 }
 
 /** @param {LessonState} state @param {string} name @param {string} label */

@@ -153,7 +153,7 @@ export default {
     `Given clean ${item}s, a wide autoencoder can get by with passing pixels through. So blank some at random, and still ask for the clean ${item}. Now it must learn which pixels belong together.`,
     'The weights are tied: the decoder uses the encoder’s, in reverse, so a unit paints what it looks for. A linear probe, a one-layer classifier on the code, tells us how useful the features are.',
   ],
-  guess: 'Which will rebuild a clean digit better? Which will have the more useful code?',
+  guess: 'One trains on clean input and one on damaged. Which will have the more useful code?',
   machine: (state) =>
     hourglass(state.runs[state.runs.length - 1], {
       feed: { corruption: testDamage(state) },
@@ -167,11 +167,11 @@ export default {
     h: ['code', 'the code'],
     'W^⊤': ['decoder', 'the same, reversed'],
     r: ['output', 'the repair'],
-    f: ['input', 'the sigmoid'],
-    b: ['encoder', 'and'],
-    c: ['decoder', 'biases'],
+    f: ['input', 'the sigmoid, an S-shaped curve'],
+    b: ['encoder', 'a bias'],
+    c: ['decoder', 'another'],
   },
-  why: 'A blanked pixel can only be inferred from others, so the units are pushed to learn which pixels go together.',
+  why: 'A damaged pixel is best mended from others, so the units are pushed to learn which pixels go together.',
   today:
     'Hiding part of the input and predicting it is how most large models now learn without labels. BERT blanks words, and masked autoencoders blank patches of pictures.',
   sources: [

@@ -82,6 +82,7 @@ export default {
   symbols: {
     x: ['input', 'the input'],
     m: ['noise', 'a mask of 0s and 1s'],
+    '⊙': ['input', 'times, pixel by pixel'],
     f: ['encoder', 'the encoder'],
     g: ['decoder', 'the decoder'],
     L: ['loss', 'the loss of one image'],

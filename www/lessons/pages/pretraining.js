@@ -16,8 +16,8 @@ const CURVES = curves;
 export default {
   ...design,
   text: (data, { task }) => [
-    `Labels are dear, and unlabelled ${data.item}s are cheap. So pre-train three layers as autoencoders, without labels, and only then hand out a few. ${task === 'transfer' ? 'Here the labels are of other classes than the autoencoders saw.' : ''}`,
-    'The rivals start from random weights, with sigmoid units or with ReLU. To be fair, every start gets the same number of updates and its own learning rate. Three seeds show how much is luck.',
+    `Labels are dear, and unlabelled ${data.item}s are cheap. So pre-train three layers as autoencoders, plain or denoising, and only then hand out a few. ${task === 'transfer' ? 'Here the labels are of other classes than the autoencoders saw.' : ''}`,
+    'The rivals start from random weights, with sigmoid units or with ReLU. To be fair, every start gets as many labelled updates, and its own learning rate. Three seeds show how much is luck.',
   ],
   guess: 'With more labels, will pre-training matter more, or less?',
   machine: ({ runs }) =>
@@ -30,6 +30,7 @@ export default {
   symbols: {
     θ: ['encoder', 'all the weights, from one of four starts'],
     α: ['input', 'the learning rate'],
+    '∇': ['loss', 'the gradient of'],
     J: ['loss', 'the loss on the labelled images'],
   },
   why: 'Unlabelled images teach what images are made of. That helps only as far as the labels could not have taught it.',

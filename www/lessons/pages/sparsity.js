@@ -128,7 +128,7 @@ export default {
     β: ['loss', 'the penalty’s weight'],
     ρ: ['input', 'the target'],
     'ρ*_j': ['code', 'the average of unit j'],
-    KL: ['loss', 'a distance, zero when they agree'],
+    KL: ['loss', 'their mismatch, zero when they agree'],
   },
   why: 'A unit that may fire only rarely earns its place by standing for something large, such as a stroke or a whole style.',
   today:
@@ -146,7 +146,8 @@ export default {
       [partsPane(state), state.data.classes > 1 ? probePane(state) : ''],
       {
         tools: anotherButton(state),
-        caption: 'The input is in the hourglass. In the chart, lower is better on both axes.',
+        caption:
+          'In the chart, lower is better on both axes. “No penalty” and “All kept” are the two networks without their sparsity.',
       },
     ),
   details(state) {

@@ -82,7 +82,8 @@ export default {
     f: ['input', 'the activation function'],
     V: ['head', 'the head’s weights'],
     c: ['head', 'its biases'],
-    p: ['output', 'the probability of each class'],
+    softmax: ['input', 'turns sums into'],
+    p: ['output', 'probabilities'],
   },
   why: 'Pre-training keeps whatever helps to rebuild the input. Fine-tuning then trades some of that for what tells classes apart.',
   today:

@@ -59,7 +59,7 @@ function resultPanes(state) {
       '',
       table(['Model', ...series.map(([name]) => name)], rows),
       note(
-        'Class size is 10,000 digits and 256 units a layer; full size is 50,000 and 1,000. The control is the stacked network without its pre-training.',
+        'The stack has 256 units a layer and 10,000 digits at class size, and 1,000 and 50,000 at full size. The control is the stacked network without its pre-training.',
       ),
     ),
   ];

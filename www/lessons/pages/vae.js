@@ -1,7 +1,7 @@
 import { html } from 'lit/html.js';
 import { codeMap, mapOf } from '../../widgets/code-map.js';
 import { termsCard } from '../../widgets/curves.js';
-import { fixed } from '../../widgets/format.js';
+import { significant } from '../../widgets/format.js';
 import { hourglass } from '../../widgets/hourglass.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { fitted, mainFigure, note, pane } from '../../widgets/layout.js';
@@ -18,7 +18,7 @@ const [ACROSS, DOWN] = [8, 2];
 function spreadOf(run) {
   const codes = mapOf(run)?.codes.flat() ?? [];
   return codes.length > 0
-    ? `Its codes run from ${fixed(Math.min(...codes), 0)} to ${fixed(Math.max(...codes), 0)}.`
+    ? `Its codes run from ${significant(Math.min(...codes))} to ${significant(Math.max(...codes))}.`
     : '';
 }
 
@@ -39,11 +39,11 @@ function figure(state) {
     ),
   ];
   const sheets = [
-    sheet('Variational, 16 random numbers', variational, 'standardCodes'),
-    sheet('Plain, the same numbers', plain, 'standardCodes'),
-    sheet('Plain, with a fitted bell curve', plain, 'randomCodes'),
+    sheet('Variational, from random codes', variational, 'standardCodes'),
+    sheet('Plain, from the same codes', plain, 'standardCodes'),
+    sheet('Plain, from a fitted bell curve', plain, 'randomCodes'),
   ];
-  const terms = html`The variational loss on test ${state.data.item}s: <b class="part decoder">${datedScore(variational, 'rebuilding')}</b> to rebuild, and <b class="part code">${datedScore(variational, 'kl')}</b> of KL, in nats.`;
+  const terms = html`The variational loss on test ${state.data.item}s: <b class="part decoder">${datedScore(variational, 'rebuilding')}</b> to rebuild, and <b class="part code">${datedScore(variational, 'kl')}</b> of KL. Both are logarithms of probabilities, in nats.`;
   return mainFigure(
     'A code that can be drawn at random',
     [
@@ -71,15 +71,16 @@ export default {
   symbols: {
     μ: ['encoder', 'the cloud’s middle'],
     σ: ['encoder', 'its size'],
-    ε: ['noise', 'standard noise'],
+    '⊙': ['input', 'times, entry by entry'],
+    ε: ['noise', 'noise'],
     h: ['code', 'the code'],
     x: ['input', 'the input'],
     g: ['decoder', 'the decoder'],
     L: ['loss', 'the loss of rebuilding'],
-    KL: ['code', 'how far the cloud is from the bell curve'],
+    KL: ['code', 'the cloud’s mismatch with the bell curve'],
     β: ['input', 'its weight'],
   },
-  why: 'The pull tells us in advance where the codes are. A plain model leaves us to find that out afterwards.',
+  why: 'The pull says in advance where the codes are. Too weak, and they stray; too strong, and they say nothing.',
   today:
     'A VAE is the first and last stage of latent diffusion models such as Stable Diffusion. With β = 1 its loss is the negative evidence lower bound, −ELBO, which bounds how improbable the model finds the data.',
   sources: [
