@@ -120,6 +120,11 @@ export const FEATURES = {
   'salt-and-pepper': epoch('salt and pepper', {
     layer: { corruption: { kind: 'salt-and-pepper', level: 0.2 } },
   }),
+  patches: epoch('patches', { layer: { corruption: { kind: 'patches', level: 0.5 } } }),
+  l1: epoch('L1 penalty', { layer: { l1: 0.01 } }),
+  contractive: epoch('contractive penalty', { layer: { contractive: 0.1 } }),
+  variational: epoch('variational', { layer: { activation: 'linear' }, finetune: { variational: {} } }),
+  diffusion: epoch('diffusion', { finetune: { diffusion: { label: true } } }),
   points: epoch('plain on points', { data: { set: 'points', points: RING }, layer: ON_POINTS }),
   jacobian: epoch('Jacobian penalty on points', {
     data: { set: 'points', points: RING },
@@ -136,6 +141,34 @@ export const FEATURES = {
   frozen: byWidth('an epoch, above a frozen layer', (kit) => afresh(kit, stack(kit), UPDATES, UPDATES)),
   'evaluate-classifier': evaluation('a classifier', 'finetune'),
   'evaluate-autoencoder': evaluation('an autoencoder', 'pretrain'),
+  probe: byWidth(
+    'a probe of 1,000 labels on 500 units, and the evaluation before it',
+    ({ newRun, scale }) => {
+      const run = newRun({
+        data: { train: EPOCH },
+        layers: [{ units: 500 * scale }],
+        pretrain: { epochs: 1000, batch: EPOCH, rate: 0.001 },
+        measure: { times: 1000, probe: EPOCH },
+      });
+      // Pixels are probed only the first time.
+      advance(run, 2);
+      return () => advance(run, 1);
+    },
+  ),
+  sample: byWidth('100 samples in 30 steps, from the network of `diffusion`', ({ newRun, scale }) => {
+    const layers = [384 * scale, 384].map((units) => ({ units, activation: /** @type {const} */ ('relu') }));
+    const model = newRun({
+      data: { train: EPOCH },
+      layers,
+      finetune: { diffusion: { label: true } },
+    }).model();
+    return () =>
+      timed(() => {
+        const sampler = model.sample({ count: 100 });
+        sampler.result();
+        return sampler;
+      });
+  }),
   pca: {
     what: 'PCA of 6,000 images, and its evaluation',
     grows: 'data',
@@ -156,6 +189,20 @@ export const FEATURES = {
   activity: onStack('activity of layer 2', (run) => () => run.activity(2)),
   restorations: onStack('16 restorations', (run) => () => run.restorations(2, 16, { level: 0.2 })),
   mistakes: onStack('24 worst mistakes', (run) => () => run.mistakes(24)),
+  flow: onStack('one image through every layer', (run) =>
+    run.flow.bind(run, run.example(0).tiles.pixels, {}),
+  ),
+  nearest: onStack('8 nearest images', (run) => run.nearest.bind(run, run.example(0).tiles.pixels, 8)),
+  favourites: onStack('8 favourites of 4 units', (run) => () => run.favourites(1, [0, 1, 2, 3], 8)),
+  'random-codes': onStack('100 random codes', (run) => () => run.randomCodes(100, 1)),
+  hole: onStack('the error in a hole, on 2,000 images', (run) => {
+    const erased = new Uint8Array(784).fill(1, 280, 504);
+    return () => run.holeError(erased);
+  }),
+  distance: onStack('the distance of 100 images', (run) =>
+    run.distance.bind(run, run.randomCodes(100, 1).pixels),
+  ),
+  projection: onStack('2,000 codes projected on a plane', (run) => () => run.codeMap(2000)),
   'code-map': byWidth('a map of 2,000 codes', (kit) => {
     const run = kit.newRun({
       layers: [{ units: UNITS * kit.scale }, { units: 2 }],

@@ -2,11 +2,11 @@
 
 /**
  * @typedef {object} Job
- * @property {'tied' | 'finetune'} kind
- * @property {number[]} units of each hidden layer
+ * @property {'tied' | 'finetune' | 'diffusion'} kind
+ * @property {number[]} units of each hidden layer; for diffusion, of those up to the middle
  * @property {number} batch
  * @property {number} rate
- * @property {{ kind: 'mask' | 'gaussian', level: number }} [noise]
+ * @property {{ kind: 'mask' | 'gaussian', level: number } | { kind: 'range', low: number, high: number }} [noise]
  * @property {'adam'} [optimizer] SGD otherwise
  * @property {'fashion'} [images] MNIST otherwise
  */
@@ -34,6 +34,14 @@ export const TARGETS = {
   'finetune-1': finetune([1000, 1000, 1000], 1),
   'finetune-20': finetune([1000, 1000, 1000], 20),
   'finetune-128': finetune([1000, 1000, 1000], 128),
+  diffusion: {
+    kind: 'diffusion',
+    units: [384, 384],
+    batch: 64,
+    rate: 0.0001,
+    optimizer: 'adam',
+    noise: { kind: 'range', low: 0.25, high: 5 },
+  },
 };
 
 /** At a higher rate, small batches and wide layers magnify rounding until losses cannot be compared. */
@@ -62,11 +70,25 @@ export const WIDE = {
 
 export const JOBS = { ...TARGETS, ...WIDE };
 
+/** The widths from the input to the output. @param {Job} job */
+const widthsOf = ({ kind, units }) =>
+  kind === 'finetune'
+    ? [PIXELS, ...units, CLASSES]
+    : [PIXELS, ...units, ...units.slice(0, -1).reverse(), PIXELS];
+
+/** @param {NonNullable<Job['noise']>} noise */
+function noiseName(noise) {
+  if (noise.kind === 'range') return `Gaussian noise of ${noise.low} to ${noise.high}`;
+  return noise.kind === 'mask' ? `${100 * noise.level}% mask` : `Gaussian noise of ${noise.level}`;
+}
+
 /** @param {Job} job */
-export const nameOf = ({ kind, units, noise, optimizer, images }) =>
+export const nameOf = ({ noise, optimizer, images, ...job }) =>
   [
-    kind === 'tied' ? `tied ${PIXELS}-${units[0]}` : `fine-tune ${[PIXELS, ...units, CLASSES].join('-')}`,
-    noise && (noise.kind === 'mask' ? `${100 * noise.level}% mask` : `Gaussian noise of ${noise.level}`),
+    job.kind === 'tied'
+      ? `tied ${PIXELS}-${job.units[0]}`
+      : `${job.kind.replace('finetune', 'fine-tune')} ${widthsOf(job).join('-')}`,
+    noise && noiseName(noise),
     optimizer && 'Adam',
     images && 'Fashion-MNIST',
   ]
@@ -74,14 +96,25 @@ export const nameOf = ({ kind, units, noise, optimizer, images }) =>
     .join(', ');
 
 /** A run too long to reach its one measurement on test images. @param {Job} job */
-export const recipeOf = ({ kind, units, batch, rate, noise, optimizer }, epochs = 10_000) => ({
-  seed: 1,
-  data: { train: IMAGES, shuffle: false, whole_batches: true },
-  layers: units.map((units) => ({ units, corruption: noise })),
-  init: kind === 'finetune' ? { head: 'random' } : undefined,
-  [kind === 'tied' ? 'pretrain' : 'finetune']: { epochs, batch, rate, optimizer },
-  measure: { times: 1 },
-});
+export function recipeOf({ kind, units, batch, rate, noise, optimizer }, epochs = 10_000) {
+  const [data, settings] = [
+    { train: IMAGES, shuffle: false, whole_batches: true },
+    { epochs, batch, rate, optimizer },
+  ];
+  const shared = { seed: 1, data, measure: { times: 1 } };
+  if (kind === 'diffusion') {
+    // It cannot go without noise, and the least that it takes is lost in the rounding of a loss.
+    const { low, high } = noise?.kind === 'range' ? noise : { low: 0.001, high: 0.001 };
+    const layers = units.map((units) => ({ units, activation: 'relu', tied: false }));
+    return { ...shared, layers, finetune: { ...settings, diffusion: { low, high, label: true } } };
+  }
+  return {
+    ...shared,
+    layers: units.map((units) => ({ units, corruption: noise })),
+    init: kind === 'finetune' ? { head: 'random' } : undefined,
+    [kind === 'tied' ? 'pretrain' : 'finetune']: settings,
+  };
+}
 
 /**
  * Operations in the matrix products of one image's training step, two for each multiply-add. Two products have
@@ -89,9 +122,10 @@ export const recipeOf = ({ kind, units, batch, rate, noise, optimizer }, epochs 
  * @param {Job} job
  * @param {number} inkShare the share of pixels that are not zero before any noise
  */
-export function flops({ kind, units, noise }, inkShare) {
-  const density = noise?.kind === 'gaussian' ? 1 : inkShare * (1 - (noise?.level ?? 0));
-  const widths = [...units, kind === 'tied' ? PIXELS : CLASSES];
-  const upperWeights = units.reduce((sum, inputs, l) => sum + inputs * widths[l + 1], 0);
+export function flops(job, inkShare) {
+  const { units, noise } = job;
+  const density = !noise ? inkShare : noise.kind === 'mask' ? inkShare * (1 - noise.level) : 1;
+  const widths = widthsOf(job).slice(1);
+  const upperWeights = widths.slice(1).reduce((sum, outputs, l) => sum + widths[l] * outputs, 0);
   return 2 * (2 * density * PIXELS * units[0] + 3 * upperWeights);
 }

@@ -15,6 +15,10 @@ const SEEDS = {
   quick: [1, 2, 3],
   fast: [1, 2, 3],
   best: [1, 2, 3],
+  diffusion: [1, 2, 3],
+  vae: [1, 2, 3],
+  'vae-reference': [1, 2, 3],
+  inpainting: [1, 2, 3],
 };
 
 await main(async () => {

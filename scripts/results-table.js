@@ -1,4 +1,4 @@
-// The table in docs/results.md.
+// The tables in docs/results.md.
 
 /** @typedef {{ test_errors: number, test_images: number, best_epoch: number, stopped_epoch: number, seconds: number }} Outcome */
 
@@ -46,7 +46,42 @@ export function resultsTable(results) {
     'time',
     'threads',
   ];
-  // Aligned as the formatter aligns it.
+  return aligned(heading, rows);
+}
+
+/** Each row's preset, the key and the words of its figure, and how many decimals that has. */
+const GENERATIVE = /** @type {const} */ ([
+  ['diffusion', 'distance', 'distance', 2],
+  ['diffusion', 'agreement', 'agreement, %', 1],
+  ['diffusion', 'novelty', 'novelty', 2],
+  ['vae', 'negative_elbo', '−ELBO', 1],
+  ['vae-reference', 'negative_elbo', '−ELBO', 1],
+  ['inpainting', 'band', 'error in rows 10 to 17', 2],
+  ['inpainting', 'column', 'in columns 10 to 17', 2],
+  ['inpainting', 'square', 'in the central 12 × 12', 2],
+  ['inpainting', 'half', 'in the lower half', 2],
+]);
+
+/** @param {Record<string, { runs: { seconds: number, figures: Record<string, number> }[], threads: number }>} results */
+export function generativeTable(results) {
+  const rows = GENERATIVE.filter(([name]) => name in results).map(([name, key, words, decimals]) => {
+    const { runs, threads } = results[name];
+    const values = runs.map(({ figures }) => figures[key]);
+    return [
+      `\`${name}\``,
+      words,
+      `**${mean(values).toFixed(decimals)}**`,
+      values.map((value) => value.toFixed(decimals)).join(', '),
+      runs[0].figures[`${key}_trivial`]?.toFixed(decimals) ?? '',
+      `${mean(runs.map((run) => run.seconds)).toFixed(1)} s`,
+      `${threads}`,
+    ];
+  });
+  return aligned(['preset', 'figure', 'mean', 'by seed', 'mean image', 'time', 'threads'], rows);
+}
+
+/** As the formatter aligns it. @param {string[]} heading @param {string[][]} rows */
+function aligned(heading, rows) {
   const widths = heading.map((title, column) =>
     Math.max(title.length, ...rows.map((row) => row[column].length)),
   );

@@ -2,7 +2,8 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { train } from '../js/api/index.js';
-import { resultsTable } from './results-table.js';
+import { FIGURES } from './generative-figures.js';
+import { generativeTable, resultsTable } from './results-table.js';
 import { fromRoot } from './shell.js';
 
 const FILE = fromRoot('www/results/reproduction.json');
@@ -14,7 +15,7 @@ const rounded = (value) => (value === undefined ? null : Number(value.toPrecisio
 /** @param {string} name @param {number} seed */
 async function runOnce(name, seed) {
   let said = '';
-  const { result, history } = await train(name, {
+  const trained = await train(name, {
     seed,
     onProgress({ stage, epoch }) {
       const line = `${name}, seed ${seed}: ${stage}, epoch ${Math.floor(epoch)}`;
@@ -22,7 +23,13 @@ async function runOnce(name, seed) {
       said = line;
     },
   });
+  const { result, history } = trained;
   const { test_errors, test_images, best_epoch, stopped_epoch, seconds, build, threads, recipe } = result;
+  if (name in FIGURES) {
+    const figures = Object.entries(await FIGURES[name](trained)).map(([key, value]) => [key, rounded(value)]);
+    const run = { seed, seconds: rounded(seconds), figures: Object.fromEntries(figures) };
+    return { run, build, threads, recipe };
+  }
   const { measurements, losses } = history;
   const run = {
     seed,
@@ -51,7 +58,10 @@ export async function reproduce(name, seeds) {
     machine: `${cpus()[0].model}, Node ${process.versions.node}, ${build} build`,
     threads,
     recipe,
-    columns: { errors: ['stage', 'epoch', 'validation', 'test'], losses: ['stage', 'epoch', 'loss'] },
+    columns:
+      name in FIGURES
+        ? undefined
+        : { errors: ['stage', 'epoch', 'validation', 'test'], losses: ['stage', 'epoch', 'loss'] },
     runs: outcomes.map(({ run }) => run),
   };
   const results = { ...JSON.parse(readFileSync(FILE, 'utf8')), [name]: entry };
@@ -61,6 +71,8 @@ export async function reproduce(name, seeds) {
   writeFileSync(FILE, `{\n${lines.join(',\n')}\n}\n`);
   writeFileSync(
     DOCS,
-    readFileSync(DOCS, 'utf8').replace(/^\| preset +\| test error.*(\n\|.*)*/m, resultsTable(results)),
+    readFileSync(DOCS, 'utf8')
+      .replace(/^\| preset +\| test error.*(\n\|.*)*/m, resultsTable(results))
+      .replace(/^\| preset +\| figure.*(\n\|.*)*/m, generativeTable(results)),
   );
 }

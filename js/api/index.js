@@ -18,6 +18,8 @@ export { Model };
 /** @typedef {Types.Result} Result */
 /** @typedef {Types.ImageAnswer} ImageAnswer */
 /** @typedef {Types.DrawingAnswer} DrawingAnswer */
+/** @typedef {Types.SampleOptions} SampleOptions */
+/** @typedef {Types.ImageFiles} ImageFiles */
 /** @typedef {{ model: Model, result: Result, history: Engine.History }} Trained */
 
 /** The run was stopped by its `signal`. */

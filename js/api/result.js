@@ -5,7 +5,7 @@
  * @returns {import('./types.js').Result}
  */
 export function summarise({ progress, seconds }, recipe, { build, threads }) {
-  const { test, validation, corrupted, epoch } = progress.result ?? {};
+  const { test, validation, corrupted, negative_elbo, kl, probe, pixel_probe, epoch } = progress.result ?? {};
   const errors =
     test?.mistakes === undefined
       ? {
@@ -16,6 +16,8 @@ export function summarise({ progress, seconds }, recipe, { build, threads }) {
       : { test_errors: test.mistakes, test_error: test.error, validation_errors: validation?.mistakes };
   return {
     ...errors,
+    ...(negative_elbo && { negative_elbo: negative_elbo.error, kl: kl?.error }),
+    ...(probe && { probe_error: probe.error, pixel_probe_error: pixel_probe?.error }),
     trivial_error: test?.trivial?.error,
     beats_trivial: test?.trivial?.is_beaten,
     test_images: test?.examples,

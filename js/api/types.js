@@ -36,6 +36,10 @@
  * @property {number} [reconstruction_error] an autoencoder's squared error an example
  * @property {number} [corrupted_reconstruction_error]
  * @property {number} [validation_reconstruction_error]
+ * @property {number} [negative_elbo] a variational autoencoder's, in nats a test image
+ * @property {number} [kl] the part of that which is not rebuilding
+ * @property {number} [probe_error] the share of test images that a linear probe on the code gets wrong
+ * @property {number} [pixel_probe_error] the same, on pixels
  * @property {number} [trivial_error] on the test set, of always answering the commonest class or the mean image
  * @property {boolean} [beats_trivial] whether the model is clearly better than that
  * @property {number} [test_images]
@@ -65,6 +69,22 @@
  * @property {number} digit
  * @property {number} probability
  * @property {boolean} sure false if `digit` is only a best guess
+ */
+
+/**
+ * @typedef {object} SampleOptions
+ * @property {number} [count] 100 by default
+ * @property {string | number} [label] a class's name. Without it, a model that takes labels gives image i class i mod C
+ * @property {number} [steps] of a diffusion model's way down from noise, 30 by default
+ * @property {number} [seed] 1 by default
+ */
+
+/**
+ * Files of images, which are taken whole and in their own order.
+ * @typedef {object} ImageFiles
+ * @property {(File | string)[]} data as for `train`
+ * @property {Omit<ImportOptions, 'test'>} [read]
+ * @property {(notes: string[]) => void} [onNotes] told how the files were read
  */
 
 export {};

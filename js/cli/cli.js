@@ -7,6 +7,7 @@ import { at } from '../engine/errors.js';
 import { built, FLAG, onlyOne, TEXT, wholeNumber } from './arguments.js';
 import { DATA_HELP } from './data-flags.js';
 import { readBytes, readText } from './files.js';
+import { imagesCommand, sampleCommand } from './model-commands.js';
 import { trainCommand } from './train-command.js';
 
 const HELP = `Usage:
@@ -16,6 +17,13 @@ const HELP = `Usage:
       Trains a recipe. Progress goes to stderr. Ctrl-C, or being killed, leaves a checkpoint.
   sdae-lab classify <strokes.json> [--model FILE] [--json]
       Reads a list of drawings, each a list of strokes, each a list of [x, y] with y down.
+  sdae-lab sample MODEL [--count N] [--label L] [--steps K] [--seed S] --out FILE
+      Makes images with a diffusion model or a variational autoencoder.
+  sdae-lab restore MODEL IMAGES --out FILE
+      Passes each image through the autoencoder.
+  sdae-lab encode MODEL IMAGES --out FILE
+      Gives each image's code. IMAGES is what --data reads, with the same flags but --test.
+      FILE ends in .npy or .csv, or for images in .png.
   sdae-lab --help | --version
 
 Options of train:
@@ -81,6 +89,8 @@ export async function runCommand(args) {
     );
   if (command === 'train') return trainCommand(rest);
   if (command === 'classify') return classifyCommand(rest);
+  if (command === 'sample') return sampleCommand(rest);
+  if (command === 'restore' || command === 'encode') return imagesCommand(command, rest);
   if (command.startsWith('-')) return serveCommand(args);
   throw new Error(`there is no command "${command}"; see sdae-lab --help`);
 }

@@ -33,7 +33,19 @@ function scoreLines(result) {
 }
 
 /** @param {Result} result */
+function furtherLines({ negative_elbo, kl = 0, probe_error, pixel_probe_error = 0, recipe }) {
+  return [
+    negative_elbo !== undefined &&
+      `−ELBO ${negative_elbo.toFixed(1)} nats an example: ${(negative_elbo - kl).toFixed(1)} for rebuilding, and a KL of ${kl.toFixed(1)}.`,
+    probe_error !== undefined &&
+      `From ${recipe.measure?.probe} labels, a linear probe gets ${percent(probe_error)} wrong on the code, and ${percent(pixel_probe_error)} on the input.`,
+  ].filter(Boolean);
+}
+
+/** @param {Result} result */
 export function inWords(result) {
   const early = `It stopped early, after epoch ${result.stopped_epoch}, and kept the model of epoch ${result.best_epoch}.`;
-  return [...scoreLines(result), ...(result.stopped_early ? [early] : [])].join('\n');
+  return [...scoreLines(result), ...furtherLines(result), ...(result.stopped_early ? [early] : [])].join(
+    '\n',
+  );
 }

@@ -158,7 +158,28 @@ export class Connection {
    * @param {ImportOptions | undefined} options
    * @param {Parameters<Driver['readFiles']>[2]} reading
    */
-  async importFiles(files, options, reading) {
+  importFiles(files, options, reading) {
+    return this.#withImporter(files, async (id) => ({
+      id,
+      summary: await this.call('readFiles', id, options, reading),
+    }));
+  }
+
+  /**
+   * Every image in a user's files, for a model of this `recipe`.
+   * @param {DataFile[]} files @param {ImportOptions | undefined} options @param {string} recipe
+   * @returns {Promise<import('./wasm/simd/sdae.js').WholeImages>}
+   */
+  readWhole(files, options, recipe) {
+    return this.#withImporter(files, async (id) => {
+      const { value } = await this.call('ask', id, 'readWhole', [options, recipe]);
+      this.close(id);
+      return value;
+    });
+  }
+
+  /** @template Found @param {DataFile[]} files @param {(id: number) => Promise<Found>} use */
+  async #withImporter(files, use) {
     if (files.reduce((sum, { size }) => sum + size, 0) > MAX_DATA_BYTES)
       throw typed('data', 'the files pass the limit of 1 GB in all: gzip them, or use fewer rows');
     const id = newId();
@@ -169,7 +190,7 @@ export class Connection {
         const buffer = /** @type {ArrayBuffer} */ (bytes.buffer);
         await this.#send('addFile', [id, name, bytes], bytes.length === buffer.byteLength ? [buffer] : []);
       }
-      return { id, summary: await this.call('readFiles', id, options, reading) };
+      return await use(id);
     } catch (error) {
       this.close(id);
       throw kindOf(error) === 'crash'

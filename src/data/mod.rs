@@ -17,7 +17,9 @@ pub use distortion::Distortion;
 pub use fingerprint::Fingerprint;
 pub use idx::{DataError, read_idx};
 pub use images::{Dataset, Images};
-pub use import::{ImportError, ImportOptions, Imported, Importer, InkOption, Question, RowsOption};
+pub use import::{
+    Conversion, ImportError, ImportOptions, Imported, Importer, InkOption, Question, RowsOption, Whole,
+};
 pub use ink::Ink;
 pub use normal::add_normal;
 pub use own::OwnData;

@@ -4,9 +4,10 @@ use ndarray::Axis;
 use serde::Serialize;
 use tsify::Tsify;
 
+use super::refusal::{Refusal, up_to};
 use crate::data::Split;
-use crate::kernels::Rows;
-use crate::model::{Dense, network};
+use crate::kernels::{Matrix, Rows};
+use crate::model::{Dense, Model, network};
 
 /// A unit whose output varies by less than this over the examples tells the next layer nothing.
 const CONSTANT: f32 = 1e-4;
@@ -28,7 +29,10 @@ pub struct Activity {
 
 /// Of the last of `layers`, on the examples `x`.
 pub fn activity(layers: &[Dense], x: Rows) -> Activity {
-    let a = network::output(layers, x);
+    summary(network::output(layers, x))
+}
+
+fn summary(a: Matrix) -> Activity {
     let means = a.sum_axis(Axis(0)) / a.nrows() as f32;
     let highest = a.fold_axis(Axis(0), f32::MIN, |most, &a| most.max(a));
     let lowest = a.fold_axis(Axis(0), f32::MAX, |least, &a| least.min(a));
@@ -42,8 +46,9 @@ pub fn activity(layers: &[Dense], x: Rows) -> Activity {
     }
 }
 
-/// [`activity`] on the first of the `examples`: 500, or fewer for a large network.
-pub fn activity_on_sample(layers: &[Dense], examples: &Split) -> Activity {
-    let weights: usize = layers.iter().map(|layer| layer.inputs() * layer.outputs()).sum();
-    activity(layers, examples.first((SAMPLE_WORK / weights).clamp(10, 500)).view())
+/// Of the layer at `depth`, on the first of the `examples`: 500, or fewer for a large network.
+pub fn activity_on_sample(model: &Model, depth: usize, examples: &Split) -> Result<Activity, Refusal> {
+    let weights: usize =
+        up_to(&model.layers(), depth)?.iter().map(|layer| layer.inputs() * layer.outputs()).sum();
+    Ok(summary(model.represent(examples.first((SAMPLE_WORK / weights).clamp(10, 500)).view(), depth)))
 }

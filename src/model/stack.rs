@@ -75,9 +75,11 @@ impl Model {
         (self.network.last()?.name == LayerName::Decoder(0)).then_some(&self.network)
     }
 
-    /// The one that is fed the data, and still trains.
-    pub fn first_layer(&mut self) -> &mut Dense {
-        self.network.first_mut().unwrap_or_else(|| &mut self.stack[0].encoder)
+    /// Those that are fed the data, and still train: the first, and any for the variance of a code right above it.
+    pub fn first_layers(&mut self) -> impl Iterator<Item = &mut Dense> {
+        let is_shallow = self.stack.len() == 1;
+        let beside = self.side.iter_mut().filter(move |layer| is_shallow && layer.name == LOG_VARIANCE);
+        std::iter::once(self.network.first_mut().unwrap_or_else(|| &mut self.stack[0].encoder)).chain(beside)
     }
 
     /// The hidden layers as they are now, with the head if there is one.

@@ -35,13 +35,15 @@ impl Centring {
 
     /// Gives the first layer b′ for the length of a `step` on x − μ.
     pub fn around<T>(&self, model: &mut Model, piece: Piece, step: impl FnOnce(&mut Model) -> T) -> T {
-        let before = model.first_layer().bias.clone();
-        self.shift_bias(model.first_layer(), 1.0);
+        let before: Vec<Panels> = model.first_layers().map(|layer| layer.bias.clone()).collect();
+        model.first_layers().for_each(|layer| self.shift_bias(layer, 1.0));
         let outcome = step(model);
-        match piece {
-            // Nothing was updated, and shifting back would round.
-            Piece::Early => model.first_layer().bias = before,
-            Piece::Whole | Piece::Last => self.shift_bias(model.first_layer(), -1.0),
+        for (layer, before) in model.first_layers().zip(before) {
+            match piece {
+                // Nothing was updated, and shifting back would round.
+                Piece::Early => layer.bias = before,
+                Piece::Whole | Piece::Last => self.shift_bias(layer, -1.0),
+            }
         }
         outcome
     }

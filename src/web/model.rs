@@ -74,6 +74,15 @@ impl Model {
         answer(found.ok_or(Refusal::NoClassifier)?)
     }
 
+    /// Images as the model's own files had them, converted as those were.
+    #[wasm_bindgen(js_name = asTrained)]
+    pub fn as_trained(&self, mut pixels: Vec<u8>) -> Vec<u8> {
+        if let Some(ink) = self.0.plan.recipe.data.ink {
+            pixels.chunks_exact_mut(self.0.plan.width).for_each(|image| ink.convert(image));
+        }
+        pixels
+    }
+
     /// A digit through the whole stack, after losing the pixels that are not zero in `erased`, and a `level`
     /// of the others by a mask that is the same for every model.
     pub fn restore(&self, clean: &[u8], erased: &[u8], level: f32) -> Answer<Restorations> {

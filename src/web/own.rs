@@ -9,9 +9,9 @@ use wasm_bindgen::prelude::*;
 
 use super::error::EngineError;
 use super::{Answer, Dataset, answer};
-use crate::data::{self, Fingerprint, ImportOptions, Imported, Ink};
+use crate::data::{self, Conversion, Fingerprint, ImportOptions, Imported, Ink, Whole};
 use crate::inspect::Tiles;
-use crate::recipe::Recipe;
+use crate::recipe::{DataSet, Recipe};
 
 #[derive(Serialize, Tsify)]
 pub struct Fitted {
@@ -19,6 +19,13 @@ pub struct Fitted {
     recipe: String,
     /// A sentence each, to show to the user.
     changes: Vec<String>,
+}
+
+#[derive(Serialize, Tsify)]
+pub struct WholeImages {
+    tiles: Tiles,
+    /// How the files were read.
+    notes: Vec<String>,
 }
 
 #[wasm_bindgen]
@@ -50,6 +57,15 @@ impl Importer {
             None => self.0.read(&options),
         };
         Ok(found?.into())
+    }
+
+    /// Every image in the files' own order, in the form that a model of this `recipe` was trained on.
+    #[wasm_bindgen(js_name = readWhole)]
+    pub fn read_whole(&self, options: Option<Ts<ImportOptions>>, recipe: &str) -> Answer<WholeImages> {
+        let data = Recipe::parse(recipe)?.data;
+        let wanted = if data.set == DataSet::Mnist { Conversion::Mnist } else { Conversion::Own(data.ink) };
+        let Whole { side, pixels, notes } = self.0.read_whole(&checked(options)?, wanted)?;
+        answer(WholeImages { tiles: Tiles { count: pixels.len() / side.pow(2), side, pixels }, notes })
     }
 
     /// For finding a checkpoint that the first release made. Nothing if it could not read the files.

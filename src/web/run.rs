@@ -198,10 +198,7 @@ impl Run {
 
     /// Of the layer at `depth`, counted from one.
     pub fn activity(&self, depth: usize) -> Answer<Activity> {
-        answer(inspect::activity_on_sample(
-            up_to(&self.run.model().layers(), depth)?,
-            self.run.training_examples(),
-        ))
+        answer(inspect::activity_on_sample(self.run.model(), depth, self.run.training_examples())?)
     }
 
     pub fn mistakes(&self, count: usize) -> Result<Option<Ts<Mistakes>>, EngineError> {

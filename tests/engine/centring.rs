@@ -50,3 +50,16 @@ fn a_masked_pixel_becomes_the_mean_in_training_and_in_pictures() {
         assert!(changed.iter().all(|&((_, pixel), x)| (x - mean[pixel]).abs() < 1e-5));
     }
 }
+
+#[test]
+fn a_variational_code_on_the_pixels_is_measured_as_it_is_trained() {
+    let finetune =
+        json!({ "variational": {}, "epochs": 20, "optimizer": "adam", "rate": 0.02, "schedule": "linear" });
+    let layers = json!([{ "units": 4, "activation": "linear" }]);
+    let mut run =
+        start_without_test(&json!({ "data": { "centre": true }, "layers": layers, "finetune": finetune }));
+    run.supply_test(&training_images());
+    let history = finished(run).history().clone();
+    let trained = history.losses.last().unwrap().terms["kl"];
+    assert_near(history.result().unwrap().kl.unwrap().error, trained, 0.1, "KL");
+}

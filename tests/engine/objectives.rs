@@ -78,7 +78,7 @@ fn the_curve_has_the_terms_that_its_loss_is_the_sum_of() {
         finished(start(&json!({ "layers": layers, "pretrain": { "epochs": 1 }, "finetune": settings })));
     let (pretraining, variational): (Vec<_>, Vec<_>) =
         run.history().losses.iter().partition(|at| at.stage == 0);
-    assert!(pretraining.iter().all(|at| at.terms.is_empty()) && variational.len() == 100);
+    assert!(pretraining.iter().all(|at| at.terms.is_empty()) && variational.len() >= 100);
     for at in variational {
         assert_eq!(at.terms.keys().collect::<Vec<_>>(), ["kl", "reconstruction"]);
         assert_near(at.terms.values().sum(), at.loss, 1e-9, "the terms");

@@ -182,6 +182,9 @@ fn principal_components_and_shared_subspaces() {
     let widest = widen(x.select(Axis(1), &[7, 20]).view());
     assert_close(&projected, &(&widest - widest.mean_axis(Axis(0)).unwrap()), 0.1, "the projection");
 
+    let still = Matrix::ones((3, 50));
+    assert_eq!(Components::of(still.view(), 2).project(still.view()), Matrix::zeros((3, 2)));
+
     let plane = array![[1.0, 1.0, 0.0], [2.0, 0.0, 0.0], [0.0, 3.0, 0.0]];
     let tilted = array![[1.0, 0.0, 0.0], [0.0, 1.0, 3.0_f32.sqrt()]];
     assert_near(share_inside(plane.view(), tilted.view()).into(), 0.625, 1e-5, "cos² of 0° and 60°");

@@ -44,6 +44,14 @@ function setUp(t) {
       const parts = [0, 1].map(() => this);
       return { nextPart: () => parts.length > 0 && Uint8Array.of(parts.pop().updates), free() {} };
     }
+    sample(slices) {
+      const advance = () => {
+        clock.ms += 7;
+        log.push(`sample:${slices}`);
+        return --slices > 0;
+      };
+      return { advance, result: () => 'digits', free: () => log.push('freed sampler') };
+    }
     free() {
       log.push(`freed ${this.total}`);
     }
@@ -61,6 +69,16 @@ function setUp(t) {
   const last = (id) => notices.findLast((notice) => notice.id === id && notice.report).report;
   return { call, turns, log, notices, last };
 }
+
+test('long work takes turns with training, is freed, and is charged only its own time', async (t) => {
+  const { call, turns, log } = setUp(t);
+  await call('openRun', 1, { recipe: '3' }, {});
+  await call('steer', 1, Infinity);
+  const asked = call('ask', 1, 'sample', [2]);
+  await turns();
+  assert.deepEqual(await asked, { value: 'digits', milliseconds: 14 });
+  assert.deepEqual(log, ['3:1', 'sample:2', '3:2', 'sample:1', 'freed sampler', '3:3']);
+});
 
 test('runs take turns, and patient ones go one after another', async (t) => {
   const { call, turns, log } = setUp(t);

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { test } from 'node:test';
 import { presetNames, readPreset } from '../../js/api/node/presets.js';
 import { engine } from '../../scripts/engine.js';
-import { resultsTable } from '../../scripts/results-table.js';
+import { generativeTable, resultsTable } from '../../scripts/results-table.js';
 import { DATA, LAYER, OTHERS, STAGES } from '../../www/views/lab/fields.js';
 import { readValues } from '../../www/views/lab/values.js';
 
@@ -29,10 +29,11 @@ test('every preset is valid and listed in the reference', () => {
 
 test('the recorded results are those of the presets as they stand, and the docs quote them', () => {
   const results = JSON.parse(text('www/results/reproduction.json'));
-  assert.equal(Object.keys(results).length, 8);
+  assert.equal(Object.keys(results).length, 12);
   for (const [name, { recipe }] of Object.entries(results))
     assert.deepEqual(recipe, filled(readPreset(name)), name);
-  assert.ok(text('docs/results.md').includes(resultsTable(results)));
+  for (const table of [resultsTable, generativeTable])
+    assert.ok(text('docs/results.md').includes(table(results)));
 });
 
 test('the values of a sweep are read as typed, and a comma that may be inside a number is asked about', () => {

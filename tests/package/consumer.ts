@@ -30,6 +30,8 @@ export async function misuse(model: Model) {
   await train('quick', { epochs: 3 });
   // @ts-expect-error: no such way to read
   await train('quick', { read: { transposed: true } });
+  // @ts-expect-error: images are taken whole
+  await model.encode({ data: ['digits.csv'], read: { test: 'none' } });
   // @ts-expect-error: a blank drawing has no digit
   return (await model.classifyDrawings([[]]))[0].digit;
 }

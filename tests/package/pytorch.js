@@ -1,4 +1,4 @@
-// `npm run test:pytorch`: runs the manual's PyTorch snippet on saved models. PYTHON names the interpreter.
+// `npm run test:pytorch`: runs the manual's PyTorch snippets on saved models. PYTHON names the interpreter.
 import assert from 'node:assert/strict';
 import { symlinkSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,7 +6,7 @@ import { test } from 'node:test';
 import { fromRoot } from '../../scripts/shell.js';
 import { codeBlocks, project } from './support.js';
 
-const [snippet] = codeBlocks('command-line.md', 'python');
+const [snippet, sampling] = codeBlocks('command-line.md', 'python');
 const user = project();
 symlinkSync(fromRoot('www'), join(user.folder, 'www'));
 user.write(
@@ -30,3 +30,17 @@ for (const recipe of ['quick', 'logistic', 'mixed.json']) {
     assert.equal(theirs, ours);
   });
 }
+
+test('PyTorch samples as well as the command line from a diffusion model', (t) => {
+  const node = (script, ...args) => user.run(process.execPath, fromRoot(script), ...args).stdout;
+  node('bin/sdae-lab.js', 'train', 'diffusion', '--out', 'model.safetensors');
+  node('bin/sdae-lab.js', 'sample', 'model.safetensors', '--count', '5000', '--out', 'ours.npy');
+  user.run(process.env.PYTHON ?? 'python3', '-c', sampling);
+  const [ours, theirs] = ['ours.npy', 'samples.npy'].map((name) =>
+    JSON.parse(node('scripts/score-samples.js', name)),
+  );
+  t.diagnostic(`${JSON.stringify(ours)} here, ${JSON.stringify(theirs)} in PyTorch`);
+  // Each draws its own noise.
+  for (const [figure, slack] of Object.entries({ distance: 0.3, agreement: 1, novelty: 0.03 }))
+    assert.ok(Math.abs(ours[figure] - theirs[figure]) <= slack, figure);
+});

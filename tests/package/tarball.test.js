@@ -80,6 +80,7 @@ test('the manual’s examples for Node do what it says', () => {
   const outputs = {
     'train.js': /^\d{3} errors in 10000$/,
     'classify.js': /^1 7$/,
+    'generate.js': /^4 784 8$/,
     'resume.js': /^resumed, and made \d{3} errors$/,
     'own-data.js': /^top left$/,
   };

@@ -127,3 +127,18 @@ fn a_list_is_not_taken_for_an_object() {
         assert_refused(Recipe::parse(json), &format!("{field}: must be a JSON object"));
     }
 }
+
+#[test]
+fn labels_patches_probes_and_classes_left_out_are_fitted() {
+    let fit = |json: &str, data: &OwnData| Recipe::parse(json).unwrap().fit(data).unwrap().0;
+    let masked = r#"{"data": {"leave_out": [7]}, "layers": [{"units": 4}], "measure": {"probe": 1000},
+        "finetune": {"task": "reconstruct", "corruption": {"kind": "patches", "level": 0.5, "size": 8}}}"#;
+    let fitted = fit(masked, &own(&rows(150, 7, 3, 1)));
+    assert_eq!((fitted.data.leave_out, fitted.measure.probe), (Some(vec![0]), Some(120)));
+    assert_eq!(fitted.finetune.unwrap().corruption.unwrap().size, Some(2));
+
+    let bare = read(&[("x", &idx_images(&rows(40, 6, 3, 1)))]).unwrap().data;
+    let fitted = fit(masked, &bare);
+    assert_eq!((fitted.data.leave_out, fitted.measure.probe), (None, None));
+    assert!(!fit(include_str!("../../www/presets/diffusion.json"), &bare).diffusion().unwrap().label);
+}

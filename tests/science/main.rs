@@ -6,5 +6,6 @@ mod classifiers;
 mod codes;
 mod defaults;
 mod field;
+mod generating;
 mod own_data;
 mod support;

@@ -56,6 +56,27 @@ function finetune(parameters, input, target, scale, update) {
   return loss.div(-batch);
 }
 
+/** @type {Step} */
+function diffusion(parameters, input, target, scale, update) {
+  const [batch] = input.shape;
+  const last = parameters.length / 2 - 1;
+  const a = [input];
+  /** @param {number} l */
+  const sums = (l) => byTransposed(a[l].ref, parameters[2 * l].ref).add(parameters[2 * l + 1].ref);
+  for (let l = 0; l < last; l++) a.push(nn.relu(sums(l)));
+  const z = sums(last);
+  const loss = nn.softplus(z.ref).sub(z.ref.mul(target.ref)).sum();
+
+  let delta = np.subtract(nn.sigmoid(z), target).mul(scale);
+  for (let l = last; l >= 0; l--) {
+    const above = delta;
+    if (l > 0) delta = np.where(np.greater(a[l].ref, 0), np.matmul(above.ref, parameters[2 * l].ref), 0);
+    update(2 * l, gradient(a[l], above.ref));
+    update(2 * l + 1, above.sum(0));
+  }
+  return loss.div(batch);
+}
+
 /**
  * Each takes the parameters, followed by any moments, and returns the loss and then their new values.
  * @type {Record<string, (step: Step, job: Job) => (state: np.Array[], ...inputs: np.Array[]) => np.Array[]>}
@@ -100,7 +121,7 @@ export function trainer(job) {
   let updates = 0;
   let state = startingState(job).map(({ values, shape }) => np.array(values, { shape }));
   const feed = batches(job);
-  const learn = jit(OPTIMIZERS[job.optimizer ?? 'sgd']({ tied, finetune }[job.kind], job));
+  const learn = jit(OPTIMIZERS[job.optimizer ?? 'sgd']({ tied, finetune, diffusion }[job.kind], job));
   /** @param {Float32Array<ArrayBuffer>} values */
   const rows = (values) => np.array(values, { shape: [job.batch, values.length / job.batch] });
   return {

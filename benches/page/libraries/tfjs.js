@@ -61,6 +61,27 @@ function finetune(parameters, input, target, scale, update) {
   return tf.div(loss, -batch);
 }
 
+/** @type {Step} */
+function diffusion(parameters, input, target, scale, update) {
+  const [batch] = input.shape;
+  const last = parameters.length / 2 - 1;
+  const a = [input];
+  /** @param {number} l */
+  const sums = (l) => tf.add(byTransposed(a[l], parameters[2 * l]), parameters[2 * l + 1]);
+  for (let l = 0; l < last; l++) a.push(tf.relu(sums(l)));
+  const z = sums(last);
+  const y = tf.sigmoid(z);
+  const loss = tf.sum(tf.sub(tf.sub(z, tf.log(y)), tf.mul(z, target)));
+
+  let delta = tf.mul(tf.sub(y, target), scale);
+  for (let l = last; l >= 0; l--) {
+    update(2 * l, gradient(a[l], delta));
+    update(2 * l + 1, tf.sum(delta, 0));
+    if (l > 0) delta = tf.mul(tf.matMul(delta, parameters[2 * l]), tf.step(a[l]));
+  }
+  return tf.div(loss, batch);
+}
+
 /**
  * Each takes the parameters, followed by any moments, and returns the loss and then their new values.
  * @type {Record<string, (step: Step, job: Job) => (state: tf.Tensor[], input: tf.Tensor, target: tf.Tensor) => tf.Tensor[]>}
@@ -115,7 +136,7 @@ export async function load(threads) {
 export function trainer(job) {
   let state = startingState(job).map(({ values, shape }) => tf.tensor(values, shape));
   const feed = batches(job);
-  const learn = OPTIMIZERS[job.optimizer ?? 'sgd']({ tied, finetune }[job.kind], job);
+  const learn = OPTIMIZERS[job.optimizer ?? 'sgd']({ tied, finetune, diffusion }[job.kind], job);
   /** @param {Float32Array} values */
   const rows = (values) => tf.tensor(values, [job.batch, values.length / job.batch]);
   return {

@@ -20,6 +20,7 @@ use tsify::Tsify;
 use super::{Fingerprint, Images, MAX_IMAGES, MAX_PIXELS, OwnData, SIDES, idx};
 use labels::Labels;
 pub use options::{ImportOptions, InkOption, RowsOption};
+pub use paper::Conversion;
 
 const MAX_FILES: usize = 200;
 const MAX_FILE_BYTES: usize = 1_000_000_000;
@@ -127,6 +128,14 @@ pub struct Imported {
     pub notes: Vec<String>,
 }
 
+/// Images with no labels and no split.
+#[derive(Debug)]
+pub struct Whole {
+    pub side: usize,
+    pub pixels: Vec<u8>,
+    pub notes: Vec<String>,
+}
+
 #[derive(Default)]
 pub struct Importer {
     files: Vec<(String, Vec<u8>)>,
@@ -173,7 +182,25 @@ impl Importer {
         Some(found)
     }
 
+    /// Every image, for a model to be given: file after file by name, and each file in its own order.
+    pub fn read_whole(&self, options: &ImportOptions, wanted: Conversion) -> Result<Whole> {
+        if options.test.is_some() {
+            return refuse("the option test does not fit: the images are taken whole".into());
+        }
+        let (mut parts, mut notes) = self.parts(Edition::Current, options)?;
+        parts.sort_by(|a, b| a.file.cmp(&b.file));
+        let side = sets::common_side(&parts)?;
+        paper::convert_for_model(&mut parts, options.ink, wanted, &mut notes);
+        Ok(Whole { side, pixels: parts.into_iter().flat_map(|part| part.pixels).collect(), notes })
+    }
+
     fn read_by(&self, edition: Edition, options: &ImportOptions) -> Result<Imported> {
+        let (parts, notes) = self.parts(edition, options)?;
+        sets::combine(parts, options, edition, notes)
+    }
+
+    /// At least one, and notes on how they were read.
+    fn parts(&self, edition: Edition, options: &ImportOptions) -> Result<(Vec<Part>, Vec<String>)> {
         if let Some(white) = options.white.filter(|white| !(white.is_finite() && *white > 0.0)) {
             return refuse(format!("the option white must be a number above 0, not {white}"));
         }
@@ -228,7 +255,7 @@ impl Importer {
         } else if parts.iter().any(|part| part.file.to_lowercase().contains("emnist")) {
             notes.push("EMNIST stores its images transposed: the option transpose sets them upright.".into());
         }
-        sets::combine(parts, options, edition, notes)
+        Ok((parts, notes))
     }
 }
 

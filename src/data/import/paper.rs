@@ -32,6 +32,44 @@ impl Tally {
     }
 }
 
+fn is_on_black(part: &Part) -> bool {
+    part.images().map(paper_of).collect::<Tally>().percentile(50) <= BLACK
+}
+
+/// What a model's training images were.
+#[derive(Clone, Copy)]
+pub enum Conversion {
+    Mnist,
+    /// The user's, and how they were converted if they were.
+    Own(Option<Ink>),
+}
+
+/// Gives the images the form of a model's training images, unless the `option` says what they are.
+pub(super) fn convert_for_model(
+    parts: &mut [Part],
+    option: Option<InkOption>,
+    wanted: Conversion,
+    notes: &mut Vec<String>,
+) {
+    for part in parts {
+        // Noise on black can pass for light ink on grey paper, and taking it away is the model's work.
+        let is_on_paper =
+            |part: &Part| !is_on_black(part) && find(|| part.images()).is_some_and(|ink| ink.is_dark);
+        match (option, wanted) {
+            (None, Conversion::Own(Some(ink))) if !(ink.is_dark && is_on_black(part)) => {
+                part.images_mut().for_each(|image| ink.convert(image));
+                notes.push(format!(
+                    "{} is turned into white on black, as the model's own images were.",
+                    part.file
+                ));
+            }
+            (None, Conversion::Own(_)) => {}
+            (None, Conversion::Mnist) if !is_on_paper(part) => {}
+            _ => _ = convert(std::slice::from_mut(part), &[false], option, notes),
+        }
+    }
+}
+
 /// Returns the conversion that every training file had, if there is one.
 pub(super) fn convert(
     parts: &mut [Part],
@@ -40,9 +78,7 @@ pub(super) fn convert(
     notes: &mut Vec<String>,
 ) -> Option<Ink> {
     // One's own scans may come with files that have MNIST's form already.
-    let is_black = |part: &Part| {
-        option.is_none() && part.images().map(paper_of).collect::<Tally>().percentile(50) <= BLACK
-    };
+    let is_black = |part: &Part| option.is_none() && is_on_black(part);
     let (black, mut on_paper): (Vec<_>, Vec<_>) =
         parts.iter_mut().zip(is_test).partition(|(part, _)| is_black(part));
     let images = || on_paper.iter().flat_map(|(part, _)| part.images());

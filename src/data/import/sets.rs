@@ -12,11 +12,7 @@ pub(super) fn combine(
     edition: Edition,
     mut notes: Vec<String>,
 ) -> Result<Imported> {
-    let side = parts[0].side;
-    if let Some(other) = parts.iter().find(|part| part.side != side) {
-        let (first, Part { file, side: differs, .. }) = (&parts[0].file, other);
-        return refuse(format!("{first} has images of {side} × {side}, but {file} of {differs} × {differs}"));
-    }
+    let side = common_side(&parts)?;
     let is_test = test_files(&parts, options)?;
     let is_current = edition == Edition::Current;
     // Converting can make two images the same, so it comes before the search for copies.
@@ -60,6 +56,15 @@ pub(super) fn combine(
     let data = OwnData { ink, ..OwnData::arrange(side, names, train, test) };
     notes.extend(misspellings(&data));
     Ok(Imported { data, first, notes })
+}
+
+pub(super) fn common_side(parts: &[Part]) -> Result<usize> {
+    let side = parts[0].side;
+    if let Some(other) = parts.iter().find(|part| part.side != side) {
+        let (first, Part { file, side: differs, .. }) = (&parts[0].file, other);
+        return refuse(format!("{first} has images of {side} × {side}, but {file} of {differs} × {differs}"));
+    }
+    Ok(side)
 }
 
 /// `A` and `a` can be two classes, so names are never merged, only pointed out.
