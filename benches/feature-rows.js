@@ -155,7 +155,7 @@ export const FEATURES = {
       return () => advance(run, 1);
     },
   ),
-  sample: byWidth('100 samples in 30 steps, from the network of `diffusion`', ({ newRun, scale }) => {
+  sample: byWidth('100 samples in 50 steps, from the network of `diffusion`', ({ newRun, scale }) => {
     const layers = [384 * scale, 384].map((units) => ({ units, activation: /** @type {const} */ ('relu') }));
     const model = newRun({
       data: { train: EPOCH },

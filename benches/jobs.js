@@ -14,6 +14,8 @@
 export const IMAGES = 10_000;
 export const PIXELS = 784;
 export const CLASSES = 10;
+/** A peer's diffusion model takes the pixels, the label, a 1 for the label's bias, and zeros up to a width that vectorises. */
+export const DENOISER_INPUTS = 800;
 
 /** @param {number} units @param {number} batch @param {Partial<Job>} [more] @returns {Job} */
 const tied = (units, batch, more) => ({

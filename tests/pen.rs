@@ -159,7 +159,7 @@ fn a_picture_that_cannot_be_made_is_refused() {
     assert_eq!(refusal(&whole, &digit, 0.5), None);
     assert_eq!(refusal(&reader, &digit, 0.5), Some(Refusal::NoStack));
     assert_eq!(refusal(&whole, &[], 0.5), Some(Refusal::Size { name: "erased", bytes: 0 }));
-    assert_eq!(refusal(&whole, &digit, 2.0), Some(Refusal::Level(2.0)));
+    assert_eq!(refusal(&whole, &digit, 2.0), Some(Refusal::Level { level: 2.0, most: 1.0 }));
 
     let spiral = (0..50_000).map(f64::from).map(|t| [t * t.cos(), t * t.sin()]).collect();
     assert!(read(&reader, Drawing::new(vec![spiral]).unwrap().image().unwrap().view()).is_some());
@@ -174,7 +174,7 @@ fn a_picture_of_nothing_is_empty() {
         inspect::restorations(model, 2, none.view(), none.view()).restored.count,
         inspect::filters(&model.layers(), 0, Scaling::MinMax).tiles.count,
         inspect::mistakes(&run, 0).unwrap().tiles.count,
-        inspect::code_map(&run, 0).codes.len(),
+        inspect::code_map(&run, 0).unwrap().codes.len(),
         inspect::decoded(model, Matrix::zeros((0, 5))).count,
         inspect::field(model, none.view()).nrows(),
         inspect::surface(&run.trained(), none.view()).unwrap().nrows(),

@@ -1,5 +1,5 @@
 // The images that this worker trains on, and the peers' batches of them.
-import { CLASSES, IMAGES, PIXELS } from '../jobs.js';
+import { CLASSES, DENOISER_INPUTS, IMAGES, PIXELS } from '../jobs.js';
 import { readShard } from './files.js';
 
 /** @import { Job } from '../jobs.js' */
@@ -54,7 +54,7 @@ const levelOf = (noise) => () =>
 
 /** Gives a diffusion model's input: each noisy image less the mean and normalised, and then its label. @param {number} batch */
 function denoiserInput(batch) {
-  const [mean, width] = [new Float64Array(PIXELS), PIXELS + CLASSES];
+  const [mean, width] = [new Float64Array(PIXELS), DENOISER_INPUTS];
   for (let i = 0; i < pixels.length; i++) mean[i % PIXELS] += pixels[i] / (255 * IMAGES);
   const input = new Float32Array(batch * width);
   /** @param {Float32Array} noisy @param {Float32Array} oneHot */
@@ -70,6 +70,7 @@ function denoiserInput(batch) {
       const scale = 1 / Math.sqrt(0.1 + squares / PIXELS);
       for (let i = to; i < to + PIXELS; i++) input[i] *= scale;
       for (let i = 0; i < CLASSES; i++) input[to + PIXELS + i] = 3 * oneHot[row * CLASSES + i];
+      input[to + PIXELS + CLASSES] = 1;
     }
     return input;
   };

@@ -1,3 +1,4 @@
+import { DENOISER_INPUTS } from '../jobs.js';
 import { newRun } from './libraries/ours.js';
 
 /** @import { Job } from '../jobs.js' */
@@ -27,18 +28,21 @@ function startingParameters(job) {
   if (job.kind === 'tied') return [...hidden, read('layers.0.decoder_bias')];
   if (job.kind === 'finetune') return [...hidden, ...layer('head.')];
   const decoders = job.units.map((_, l) => layer(`layers.${l}.decoder_`)).reverse();
-  return [sideBySide(hidden[0], read('label.weight')), ...hidden.slice(1), ...decoders.flat()];
+  return [sideBySide([hidden[0], ...layer('label.')]), ...hidden.slice(1), ...decoders.flat()];
 }
 
-/** The peers take the label as further inputs, which saves them a product. @param {Parameter} left @param {Parameter} right */
-function sideBySide(left, right) {
-  const [[rows, first], [, second]] = [left.shape, right.shape];
-  const values = new Float32Array(rows * (first + second));
-  for (let row = 0; row < rows; row++) {
-    values.set(left.values.subarray(row * first, (row + 1) * first), row * (first + second));
-    values.set(right.values.subarray(row * second, (row + 1) * second), row * (first + second) + first);
+/** The peers take the label as further inputs, which saves them a product. @param {Parameter[]} parts */
+function sideBySide(parts) {
+  const [rows] = parts[0].shape;
+  const joined = new Float32Array(rows * DENOISER_INPUTS);
+  let first = 0;
+  for (const { values } of parts) {
+    const columns = values.length / rows;
+    for (let row = 0; row < rows; row++)
+      joined.set(values.subarray(row * columns, (row + 1) * columns), row * DENOISER_INPUTS + first);
+    first += columns;
   }
-  return { values, shape: [rows, first + second] };
+  return { values: joined, shape: [rows, DENOISER_INPUTS] };
 }
 
 /** The parameters, and for Adam each of its two moments of them all. @param {Job} job */

@@ -75,7 +75,7 @@
  * @typedef {object} SampleOptions
  * @property {number} [count] 100 by default
  * @property {string | number} [label] a class's name. Without it, a model that takes labels gives image i class i mod C
- * @property {number} [steps] of a diffusion model's way down from noise, 30 by default
+ * @property {number} [steps] of a diffusion model's way down from noise, 50 by default
  * @property {number} [seed] 1 by default
  */
 

@@ -12,7 +12,7 @@ use crate::kernels::{Matrix, Rows, Scratch, values};
 use crate::model::lower_noise;
 use crate::train::Trained;
 
-const USUAL_STEPS: usize = 30;
+const USUAL_STEPS: usize = 50;
 const MAX_STEPS: usize = 1000;
 /// Of all the pictures in a result.
 const MAX_PIXELS: usize = 200_000_000;

@@ -58,7 +58,6 @@ fn digits_on_noise_come_within_five_points_of_logistic_regression() {
     let centred = error(&train_own(&classic, &noisy));
     classic["data"] = json!({ "centre": false });
     let uncentred = error(&train_own(&classic, &noisy));
-    println!("{rival} {centred} {uncentred}");
     assert!(centred < rival + 0.05 && uncentred > rival + 0.05, "{centred} and {uncentred} against {rival}");
 }
 
