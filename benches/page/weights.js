@@ -1,3 +1,4 @@
+import { DENOISER_INPUTS } from '../jobs.js';
 import { newRun } from './libraries/ours.js';
 
 /** @import { Job } from '../jobs.js' */
@@ -13,15 +14,35 @@ function startingParameters(job) {
   const { buffer } = newRun(job).model().save().slice();
   const dataStart = 8 + new DataView(buffer).getUint32(0, true);
   const header = JSON.parse(new TextDecoder().decode(buffer.slice(8, dataStart)));
-  const hidden = job.units.flatMap((_, l) => [`layers.${l}.weight`, `layers.${l}.bias`]);
-  const output = job.kind === 'tied' ? ['layers.0.decoder_bias'] : ['head.weight', 'head.bias'];
-  return [...hidden, ...output].map((name) => {
+  /** @param {string} name @returns {Parameter} */
+  function read(name) {
     const [start, end] = header[name].data_offsets;
     return {
       values: new Float32Array(buffer.slice(dataStart + start, dataStart + end)),
       shape: header[name].shape,
     };
-  });
+  }
+  /** @param {string} prefix */
+  const layer = (prefix) => [read(`${prefix}weight`), read(`${prefix}bias`)];
+  const hidden = job.units.flatMap((_, l) => layer(`layers.${l}.`));
+  if (job.kind === 'tied') return [...hidden, read('layers.0.decoder_bias')];
+  if (job.kind === 'finetune') return [...hidden, ...layer('head.')];
+  const decoders = job.units.map((_, l) => layer(`layers.${l}.decoder_`)).reverse();
+  return [sideBySide([hidden[0], ...layer('label.')]), ...hidden.slice(1), ...decoders.flat()];
+}
+
+/** The peers take the label as further inputs, which saves them a product. @param {Parameter[]} parts */
+function sideBySide(parts) {
+  const [rows] = parts[0].shape;
+  const joined = new Float32Array(rows * DENOISER_INPUTS);
+  let first = 0;
+  for (const { values } of parts) {
+    const columns = values.length / rows;
+    for (let row = 0; row < rows; row++)
+      joined.set(values.subarray(row * columns, (row + 1) * columns), row * DENOISER_INPUTS + first);
+    first += columns;
+  }
+  return { values: joined, shape: [rows, DENOISER_INPUTS] };
 }
 
 /** The parameters, and for Adam each of its two moments of them all. @param {Job} job */
