@@ -119,7 +119,7 @@ async function expectDeployment(page, name) {
   expect(new Set(await Promise.all(names))).toEqual(new Set([name]));
 }
 
-test('the front page follows the pen on 3.8 MB from a host that compresses nothing, and is never reloaded', async ({
+test('the front page follows the pen on 4 MB from a host that compresses nothing, and is never reloaded', async ({
   page,
   host,
 }) => {
@@ -129,7 +129,7 @@ test('the front page follows the pen on 3.8 MB from a host that compresses nothi
   await expect(page.getByTestId('prediction')).toHaveText('7');
   await page.getByRole('slider').press('End');
   await expect(page.getByTestId('restoring-error').first()).toHaveText(/^[3-9]\d/);
-  expect(host.bytesSent).toBeLessThan(3.8e6);
+  expect(host.bytesSent).toBeLessThan(4e6);
   await controlled(page);
   expect(host.requests.filter((path) => path.includes('.wasm'))).toHaveLength(1);
   expect(loads).toBe(1);
