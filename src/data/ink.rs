@@ -4,6 +4,9 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+/// A background up to this is black already.
+pub(super) const BLACK: u8 = 32;
+
 /// Written as `dark-200-8-127`, or `dark-varied-8-127`. Recipes carry it, so that a model takes images as its
 /// files had them. Changing [`Self::convert`] changes fingerprints, and what saved models answer.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -22,6 +25,11 @@ pub struct Ink {
 impl Ink {
     pub(super) const INVERTED: Self = Self { is_dark: true, paper: Some(255), grain: 0, contrast: 255 };
 
+    /// False of images that are on black already, such as a model's own samples.
+    pub fn is_needed_by<'a>(&self, images: impl Iterator<Item = &'a [u8]>) -> bool {
+        self.paper.is_some_and(|paper| paper <= BLACK) || !is_on_black(images)
+    }
+
     /// Of one square image.
     pub fn convert(&self, image: &mut [u8]) {
         let paper = self.paper.unwrap_or_else(|| paper_of(image));
@@ -35,6 +43,11 @@ impl Ink {
             *pixel = ((255 * ink + full / 2) / full).min(255) as u8;
         }
     }
+}
+
+/// Whether at least half of the images are.
+pub(super) fn is_on_black<'a>(images: impl Iterator<Item = &'a [u8]>) -> bool {
+    images.map(|image| if paper_of(image) <= BLACK { 1 } else { -1 }).sum::<i64>() >= 0
 }
 
 /// The median of a square image's border.

@@ -77,8 +77,9 @@ impl Model {
     /// Images as the model's own files had them, converted as those were.
     #[wasm_bindgen(js_name = asTrained)]
     pub fn as_trained(&self, mut pixels: Vec<u8>) -> Vec<u8> {
-        if let Some(ink) = self.0.plan.recipe.data.ink {
-            pixels.chunks_exact_mut(self.0.plan.width).for_each(|image| ink.convert(image));
+        let (ink, width) = (self.0.plan.recipe.data.ink, self.0.plan.width);
+        if let Some(ink) = ink.filter(|ink| ink.is_needed_by(pixels.chunks_exact(width))) {
+            pixels.chunks_exact_mut(width).for_each(|image| ink.convert(image));
         }
         pixels
     }

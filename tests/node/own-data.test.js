@@ -184,3 +184,19 @@ test('a checkpoint of dense images that was made without centring goes on withou
   for (const resume of [checkpoint, () => checkpoint])
     assert.deepEqual(await (await train(recipe, { data, resume })).model.save(), whole);
 });
+
+test('spaced labels beside noisy paper are asked about, and a model takes its own output back unchanged', async () => {
+  const onPaper = (ink, seed) =>
+    ink.map((value, at) => 217 - (value >> 1) + (Math.imul(at + seed + 1, 2654435761) >>> 29));
+  const rows = Array.from({ length: 200 }, (_, index) => [
+    [3, 7, 20][index % 3],
+    ...onPaper(image(index), 999 * index),
+  ]);
+  const data = [new File([rows.join('\n')], 'paper.csv')];
+  const recipe = { layers: [{ units: 6 }], pretrain: { epochs: 1 } };
+  await assert.rejects(train(recipe, { data }), { kind: 'question' });
+  const { model } = await train(recipe, { data, read: { label: 'first' } });
+  assert.match(model.recipe.data.ink, /^dark/);
+  const asGiven = { data: [new File([[image(0), image(1)].join('\n')], 'black.csv')], read: { ink: 'keep' } };
+  assert.deepEqual(await model.encode([image(0), image(1)]), await model.encode(asGiven));
+});

@@ -92,7 +92,10 @@ impl<'a> Column<'a> {
         }
         let numbers: Vec<f64> = counts.keys().filter_map(|cell| number(cell.as_bytes())).collect();
         let (least, most) = numbers.iter().fold((f64::MAX, f64::MIN), |(a, b), &x| (a.min(x), b.max(x)));
-        let is_dense = most - least < 3.0 * counts.len() as f64 && numbers.iter().all(|x| x.fract() == 0.0);
+        // Classes are numbered with few gaps, or are a few small numbers that each recur.
+        let is_numbering =
+            most - least < 3.0 * counts.len() as f64 || (most < 100.0 && 8 * counts.len() <= rows);
+        let is_dense = is_numbering && numbers.iter().all(|x| x.fract() == 0.0);
         let is_spread = counts.values().all(|&count| 10 * count <= 9 * rows);
         if counts.len() <= MAX_CLASSES && is_dense && is_spread { Claim::Plausible } else { Claim::None }
     }

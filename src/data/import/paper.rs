@@ -2,10 +2,8 @@
 
 use super::{InkOption, Part};
 use crate::data::Ink;
-use crate::data::ink::paper_of;
+use crate::data::ink::{is_on_black, paper_of};
 
-/// A background up to this is black already.
-const BLACK: u8 = 32;
 const FAINTEST_INK: u8 = 32;
 /// Ink this strong is not stretched, so that inverted images come back exactly.
 const FULL_INK: u8 = 200;
@@ -32,10 +30,6 @@ impl Tally {
     }
 }
 
-fn is_on_black(part: &Part) -> bool {
-    part.images().map(paper_of).collect::<Tally>().percentile(50) <= BLACK
-}
-
 /// What a model's training images were.
 #[derive(Clone, Copy)]
 pub enum Conversion {
@@ -53,10 +47,11 @@ pub(super) fn convert_for_model(
 ) {
     for part in parts {
         // Noise on black can pass for light ink on grey paper, and taking it away is the model's work.
-        let is_on_paper =
-            |part: &Part| !is_on_black(part) && find(|| part.images()).is_some_and(|ink| ink.is_dark);
+        let is_on_paper = |part: &Part| {
+            !is_on_black(part.images()) && find(|| part.images()).is_some_and(|ink| ink.is_dark)
+        };
         match (option, wanted) {
-            (None, Conversion::Own(Some(ink))) if !(ink.is_dark && is_on_black(part)) => {
+            (None, Conversion::Own(Some(ink))) if ink.is_needed_by(part.images()) => {
                 part.images_mut().for_each(|image| ink.convert(image));
                 notes.push(format!(
                     "{} is turned into white on black, as the model's own images were.",
@@ -78,7 +73,7 @@ pub(super) fn convert(
     notes: &mut Vec<String>,
 ) -> Option<Ink> {
     // One's own scans may come with files that have MNIST's form already.
-    let is_black = |part: &Part| option.is_none() && is_on_black(part);
+    let is_black = |part: &Part| option.is_none() && is_on_black(part.images());
     let (black, mut on_paper): (Vec<_>, Vec<_>) =
         parts.iter_mut().zip(is_test).partition(|(part, _)| is_black(part));
     let images = || on_paper.iter().flat_map(|(part, _)| part.images());
