@@ -225,13 +225,23 @@ test('the denoising sweep names the level with the lowest error on the test dama
 
 test('each comparison can come out either way, or tie', async () => {
   const own = ownData(1000, 8, digit);
-  for (const lesson of ['bottleneck', 'sparsity', 'filters', 'depth', 'stack', 'gaps']) {
+  for (const lesson of ['bottleneck', 'sparsity', 'depth', 'stack', 'gaps']) {
     const { conclude } = await carryOut(lesson, { size: 0.2, codes: 5, depth: 2 }, own);
     const findings = await Promise.all(
       ['lower', 'same', 'higher'].map(async (order) => (await conclude(() => order)).finding),
     );
     assert.equal(new Set(findings).size, 3, findings.join('\n'));
   }
+});
+
+test('Denoising names whichever level won, and a tie as a tie', async () => {
+  const { conclude } = await carryOut('filters', { size: 0.2 }, ownData(1000, 8, digit));
+  const { finding } = await conclude(() => 'lower');
+  const scores = [...finding.matchAll(/error ([\d.]+)%?, against ([\d.]+)/g)];
+  assert.equal(scores.length, 2, finding);
+  for (const [, best, rival] of scores) assert.ok(Number(best) <= Number(rival), finding);
+  assert.doesNotMatch(finding, /a tie/);
+  assert.match((await conclude(() => 'same')).finding, /in a tie with/);
 });
 
 test('the field agrees with the theory under small noise, and is said not to under a large penalty', async () => {
