@@ -65,10 +65,10 @@ export async function loadModel(file) {
 }
 
 /** @param {Recipe | string} recipe or its JSON, or the name of a preset */
-function recipeText(recipe) {
+async function recipeText(recipe) {
   if (typeof recipe !== 'string') return recipeJson(recipe);
   if (!/^[\w-]+$/.test(recipe)) return recipe;
-  const all = presets();
+  const all = await presets();
   if (Object.hasOwn(all, recipe)) return all[recipe];
   throw new Error(`there is no preset "${recipe}" (${Object.keys(all).join(', ')})`);
 }
@@ -121,7 +121,7 @@ async function run(
  */
 export async function train(recipe, options = {}) {
   if (recipe === undefined) throw new TypeError('train needs a recipe or the name of a preset');
-  return run(recipeText(recipe), options);
+  return run(await recipeText(recipe), options);
 }
 
 /**

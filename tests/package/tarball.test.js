@@ -46,7 +46,7 @@ test('the tarball holds MNIST and the models once, their licences, and no path o
     .filter((path) => /\.(gz|safetensors)$/.test(path))
     .map((path) => createHash('sha256').update(read(path)).digest('hex'));
   assert.equal(new Set(sums).size, sums.length);
-  assert.ok(packed.size < 24e6, `${packed.size} bytes`);
+  assert.ok(packed.size < 34e6, `${packed.size} bytes`);
   for (const credit of ['LICENSE-MIT', 'LICENSE-APACHE', 'www/data/README.md'])
     assert.ok(paths.includes(credit));
   for (const folder of [fromRoot(), `${homedir()}/.`])

@@ -1,29 +1,29 @@
-// `#platform` in a page. Vite turns the globs into the addresses of the package's files.
+// `#platform` in a page.
 import { withoutHash } from '../../engine/assets.js';
 import { dataFile, webWorker } from '../../engine/connection.js';
 import { messageOf, typed } from '../../engine/errors.js';
 import { fetchWhole } from '../../engine/fetching.js';
 
 /** @import * as Platform from '../node/platform.js' */
+/** @import { Catalogue } from './catalogue.js' */
 
-/** @type {Record<string, string>} */
-const SHIPPED = import.meta.glob(
-  ['../../../dist/assets/*.idx-*.gz', '../../../dist/assets/reader-????????.safetensors'],
-  {
-    query: '?url',
-    import: 'default',
-    eager: true,
-    exhaustive: true,
-  },
-);
-const PRESETS = import.meta.glob('../../../www/presets/*.json', {
-  import: 'default',
-  eager: true,
-  exhaustive: true,
-});
+/** @type {Promise<Catalogue> | undefined} */
+let listing;
 
-/** @param {string} path */
-const nameOf = (path) => path.slice(path.lastIndexOf('/') + 1);
+function catalogue() {
+  listing ??= new Promise((resolve, reject) => {
+    const worker = new Worker(new URL('./catalogue.js', import.meta.url), { type: 'module' });
+    worker.onmessage = ({ data }) => {
+      worker.terminate();
+      resolve(data);
+    };
+    worker.onerror = () => {
+      listing = undefined;
+      reject(typed('download', 'could not load the list of the package’s files'));
+    };
+  });
+  return listing;
+}
 
 export const cores = globalThis.navigator?.hardwareConcurrency || 1;
 /** Without isolation a worker has one thread, so runs side by side need a worker each. */
@@ -35,20 +35,18 @@ export const dial = (receive, fail) =>
 
 /** @type {typeof Platform.readShipped} */
 export async function readShipped(name) {
-  const path = Object.keys(SHIPPED).find((path) => withoutHash(nameOf(path)) === name);
-  if (!path) throw new Error(`${name} is missing from the package`);
-  return fetchWhole(SHIPPED[path]).catch((cause) => {
+  const { urls } = await catalogue();
+  const file = Object.keys(urls).find((file) => withoutHash(file) === name);
+  if (!file) throw new Error(`${name} is missing from the package`);
+  return fetchWhole(urls[file]).catch((cause) => {
     throw typed('download', `could not load ${name}: ${messageOf(cause)}`);
   });
 }
 
 /** @type {typeof Platform.presets} */
-export const presets = () =>
+export const presets = async () =>
   Object.fromEntries(
-    Object.entries(PRESETS).map(([path, recipe]) => [
-      nameOf(path).replace(/\.json$/, ''),
-      JSON.stringify(recipe),
-    ]),
+    Object.entries((await catalogue()).presets).map(([file, json]) => [file.replace(/\.json$/, ''), json]),
   );
 
 /** @type {typeof Platform.dataFiles} */

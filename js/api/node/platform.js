@@ -39,5 +39,5 @@ export async function readShipped(name) {
   return readFile(new URL(readdirSync(ASSETS).find((asset) => withoutHash(asset) === name) ?? name, ASSETS));
 }
 
-/** JSON, by name. @returns {Record<string, string>} */
-export const presets = () => Object.fromEntries(presetNames().map((name) => [name, readPreset(name)]));
+/** JSON, by name. @returns {Promise<Record<string, string>>} */
+export const presets = async () => Object.fromEntries(presetNames().map((name) => [name, readPreset(name)]));
