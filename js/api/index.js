@@ -74,17 +74,18 @@ async function recipeText(recipe) {
 }
 
 /**
- * @param {string | undefined} recipe
+ * @param {Recipe | string | undefined} source
  * @param {TrainOptions} options
  * @returns {Promise<Trained>}
  */
 async function run(
-  recipe,
+  source,
   { seed, threads, data, read, signal, onData, onProgress, onCheckpoint, resume, ...others },
 ) {
   for (const name in others) throw new TypeError(`there is no option "${name}"`);
   if (signal?.aborted) throw new Stopped(undefined, signal.reason);
   if (read && !data) throw new TypeError('the option read needs data');
+  const recipe = source === undefined ? undefined : await recipeText(source);
   const files = data && (await dataFiles(data));
   const isFinder = typeof resume === 'function';
   const checkpoint = resume === undefined || isFinder ? undefined : await copyOf(resume, 'a checkpoint');
@@ -121,7 +122,7 @@ async function run(
  */
 export async function train(recipe, options = {}) {
   if (recipe === undefined) throw new TypeError('train needs a recipe or the name of a preset');
-  return run(await recipeText(recipe), options);
+  return run(recipe, options);
 }
 
 /**
