@@ -34,11 +34,13 @@ fn tile<const E: usize, const R: usize>(x: &Panels, w: &Panels, at: Place, out: 
     let (columns, x_stride, w_stride) = (x.dim().1, x.stride() * VECTORS, w.stride() * VECTORS);
     assert!(at.example + E <= x.stride() && at.row + R <= w.stride() && at.ahead < w.stride());
     // Hidden from the compiler, which would unroll the inner loop; V8 then runs out of registers.
-    let vectors = std::hint::black_box(VECTORS).min(columns.div_ceil(LANES));
+    let (most, mut left) = (std::hint::black_box(VECTORS), columns.div_ceil(LANES));
     let [mut x_panel, mut w_panel, mut ahead] = [(x, at.example), (w, at.row), (w, at.ahead)]
         .map(|(matrix, row)| matrix.strips()[row..].as_ptr().cast::<Lanes>());
     let mut sums = [[Lanes::ZERO; R]; E];
-    for _ in 0..columns.div_ceil(WIDTH) {
+    while left > 0 {
+        let vectors = left.min(most);
+        left -= vectors;
         // SAFETY: both matrices have this many panels, and the rows were checked above.
         unsafe {
             touch(ahead.cast());

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 
 use super::lanes::{LANES, Lanes, madd};
-use super::threads::share_chunks;
-use super::{MEMORY_COST, Matrix, Rows, reshape, rows_mut, values, values_mut};
+use super::threads::{Cost, share_chunks, share_rows};
+use super::{MEMORY_COST, Matrix, Rows, reshape, values, values_mut};
 
 /// Vectors in a strip: as many running sums as hide a multiply-add's latency.
 pub(super) const VECTORS: usize = 8;
@@ -111,11 +111,7 @@ impl Panels {
 
     /// Adds this one-row matrix to each row of `matrix`.
     pub fn add_to_rows(&self, matrix: &mut Matrix) {
-        for row in rows_mut(matrix) {
-            for (part, panel) in row.chunks_mut(WIDTH).zip(self.panels()) {
-                part.iter_mut().zip(panel[0].floats()).for_each(|(value, bias)| *value += bias);
-            }
-        }
+        share_rows(matrix, Cost::Copy, |_, row| self.add_to_row(1.0, row));
     }
 
     /// Adds `factor` times this one-row matrix to `row`.
@@ -157,11 +153,15 @@ impl Panels {
     pub fn set_to_column_sums(&mut self, rows: Rows) {
         self.reshape((1, rows.ncols()));
         self.clear();
-        for row in values(rows).chunks_exact(rows.ncols()) {
-            for (part, panel) in row.chunks(WIDTH).zip(self.panels_mut()) {
-                panel[0].floats_mut().iter_mut().zip(part).for_each(|(sum, value)| *sum += value);
-            }
-        }
+        self.share_columns(rows, |panel, parts| {
+            let mut sums = [Lanes::ZERO; VECTORS];
+            parts.each(|_, part| {
+                sums.iter_mut()
+                    .zip(part.as_chunks().0)
+                    .for_each(|(sum, four)| *sum += Lanes::from_array(*four));
+            });
+            panel[0] = Strip(sums);
+        });
     }
 
     /// Strips from one panel to the next. Rows are padded to whole tiles of four, and one more makes the
@@ -186,11 +186,6 @@ impl Panels {
         self.strips.chunks_exact(self.stride())
     }
 
-    pub(super) fn panels_mut(&mut self) -> std::slice::ChunksExactMut<'_, Strip> {
-        let stride = self.stride();
-        self.strips_mut().chunks_exact_mut(stride)
-    }
-
     /// Takes a new shape. Old values stay in place, so the caller writes every row that it will read.
     pub(super) fn reshape(&mut self, (rows, columns): (usize, usize)) {
         (self.rows, self.columns) = (rows, columns);
@@ -204,28 +199,55 @@ impl Panels {
 
     /// Overwrites rows from `first` on, column padding included.
     pub(super) fn write_rows(&mut self, first: usize, rows: Rows) {
+        self.share_columns(rows, |panel, parts| {
+            let strips = &mut panel[first..][..rows.nrows()];
+            parts.each(|row, part| copy_strip(part, strips[row].floats_mut()));
+        });
+    }
+
+    /// Calls `task` with each panel, and the same columns of `rows`.
+    fn share_columns(&mut self, rows: Rows, task: impl Fn(&mut [Strip], Columns) + Sync) {
         assert_eq!(rows.ncols(), self.columns);
-        let stride = self.stride();
-        let strips = self.strips_mut();
-        for (index, row) in values(rows).chunks_exact(rows.ncols()).enumerate() {
-            let (whole, rest) = row.as_chunks::<WIDTH>();
-            let mut targets = strips[first + index..].iter_mut().step_by(stride);
-            whole.iter().zip(&mut targets).for_each(|(part, strip)| copy_strip(part, strip.floats_mut()));
-            if let Some(last) = targets.next() {
-                *last = Strip::zeroed();
-                last.floats_mut()[..rest.len()].copy_from_slice(rest);
-            }
-        }
+        let (stride, work) = (self.stride(), Cost::Copy.of(rows.len()));
+        let (all, width) = (values(rows), self.columns);
+        share_chunks([self.strips_mut()], stride, work, |index, [panel]| {
+            task(panel, Columns { all, width, first: index * WIDTH });
+        });
     }
 
     pub(super) fn read_into(&self, matrix: &mut Matrix) {
         reshape(matrix, self.dim());
-        for (index, row) in rows_mut(matrix).enumerate() {
+        share_rows(matrix, Cost::Copy, |index, row| {
             let (whole, rest) = row.as_chunks_mut::<WIDTH>();
             let mut sources = self.strips[index..].iter().step_by(self.stride());
             whole.iter_mut().zip(&mut sources).for_each(|(part, strip)| copy_strip(strip.floats(), part));
             if let Some(last) = sources.next() {
                 rest.copy_from_slice(&last.floats()[..rest.len()]);
+            }
+        });
+    }
+}
+
+/// One panel's columns of a row-major matrix.
+struct Columns<'a> {
+    all: &'a [f32],
+    width: usize,
+    first: usize,
+}
+
+impl Columns<'_> {
+    /// Calls `visit` with the index and the values of each row, padded with zeros.
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(usize, &[f32; WIDTH])) {
+        let rows = self.all.chunks_exact(self.width).map(|row| &row[self.first..]).enumerate();
+        let mut padded = [0.0; WIDTH];
+        for (index, row) in rows {
+            match row.first_chunk::<WIDTH>() {
+                Some(whole) => visit(index, whole),
+                None => {
+                    padded[..row.len()].copy_from_slice(row);
+                    visit(index, &padded);
+                }
             }
         }
     }

@@ -14,11 +14,13 @@ use std::sync::{Condvar, Mutex};
 
 use super::{Matrix, Rows, values, values_mut};
 
-pub const MAX_THREADS: usize = 8;
+pub const MAX_THREADS: usize = 16;
 /// Multiply-adds that pay for bringing in one more thread: about 5 µs.
 const WORK_A_THREAD: usize = 150_000;
 /// About 0.1 ms, which outlasts what the caller does between two jobs of a step.
 const SPINS: usize = 300_000;
+/// Short rows go together in parts of up to this many values, which pay for taking the part.
+const PART_VALUES: usize = 2048;
 
 type Task<'a> = &'a (dyn Fn(usize) + Sync);
 
@@ -229,16 +231,33 @@ pub(super) fn share_chunks<T: Send, const N: usize>(
 /// Roughly what it costs to work on one value, in multiply-adds.
 #[derive(Clone, Copy)]
 pub enum Cost {
+    /// A load and a store.
+    Copy = 6,
     /// A few vector instructions.
     Light = 25,
     /// Scalar code.
     Heavy = 150,
 }
 
+impl Cost {
+    pub(super) fn of(self, values: usize) -> f32 {
+        f32::from(self as u8) * values as f32
+    }
+}
+
+/// Calls `task` with the values of a few whole rows at a time, and the index of the first value.
+pub fn share_values(matrix: &mut Matrix, cost: Cost, task: impl Fn(usize, &mut [f32]) + Sync) {
+    let (columns, work) = (matrix.ncols().max(1), cost.of(matrix.len()));
+    let length = columns * (PART_VALUES / columns).max(1);
+    share_chunks([values_mut(matrix)], length, work, |part, [values]| task(part * length, values));
+}
+
 /// Calls `task` with the index and the values of each row.
 pub fn share_rows(matrix: &mut Matrix, cost: Cost, task: impl Fn(usize, &mut [f32]) + Sync) {
-    let (columns, work) = (matrix.ncols(), f32::from(cost as u8) * matrix.len() as f32);
-    share_chunks([values_mut(matrix)], columns, work, |index, [row]| task(index, row));
+    let columns = matrix.ncols();
+    share_values(matrix, cost, |first, values| {
+        (first / columns..).zip(values.chunks_mut(columns)).for_each(|(index, row)| task(index, row));
+    });
 }
 
 /// Σ `task(row, the same row of other)`, added in the order of the rows.

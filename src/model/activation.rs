@@ -3,7 +3,8 @@
 use serde::{Deserialize, Serialize};
 use tsify::Tsify;
 
-use crate::kernels::{self, Matrix, Rows, values, values_mut};
+use crate::kernels::threads::{Cost, share_values};
+use crate::kernels::{self, Matrix, Rows, values};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
@@ -24,6 +25,12 @@ impl Activation {
             Self::Relu => z.iter_mut().for_each(|z| *z = if *z < 0.0 { 0.0 } else { *z }),
             Self::Linear => {}
         }
+    }
+
+    /// [`Self::apply`] to a whole batch.
+    pub fn apply_to_rows(self, z: &mut Matrix) {
+        let cost = if matches!(self, Self::Sigmoid | Self::Tanh) { Cost::Light } else { Cost::Copy };
+        share_values(z, cost, |_, z| self.apply(z));
     }
 
     /// The z that gives about `a`, and that is not too far out to move from.
@@ -57,13 +64,15 @@ impl Activation {
 
     /// δ ← δ ⊙ f′(z)
     pub fn scale_by_slope(self, delta: &mut Matrix, a: Rows) {
-        let pairs = values_mut(delta).iter_mut().zip(values(a));
-        // One loop for each function, so that each is vectorised.
-        match self {
-            Self::Sigmoid => pairs.for_each(|(delta, &a)| *delta *= Self::Sigmoid.slope(a)),
-            Self::Tanh => pairs.for_each(|(delta, &a)| *delta *= Self::Tanh.slope(a)),
-            Self::Relu => pairs.for_each(|(delta, &a)| *delta *= Self::Relu.slope(a)),
-            Self::Linear => {}
-        }
+        share_values(delta, Cost::Copy, |first, delta| {
+            let pairs = delta.iter_mut().zip(&values(a)[first..]);
+            // One loop for each function, so that each is vectorised.
+            match self {
+                Self::Sigmoid => pairs.for_each(|(delta, &a)| *delta *= Self::Sigmoid.slope(a)),
+                Self::Tanh => pairs.for_each(|(delta, &a)| *delta *= Self::Tanh.slope(a)),
+                Self::Relu => pairs.for_each(|(delta, &a)| *delta *= Self::Relu.slope(a)),
+                Self::Linear => {}
+            }
+        });
     }
 }

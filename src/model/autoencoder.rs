@@ -10,7 +10,7 @@ use super::activation::Activation;
 use super::dense::Dense;
 use super::names::LayerName;
 use super::step::Descent;
-use crate::kernels::{Matrix, Panels, Rows, Term, multiply, multiply_transposed, values_mut};
+use crate::kernels::{Matrix, Panels, Rows, Term, multiply, multiply_transposed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Decoder {
@@ -58,7 +58,7 @@ impl Autoencoder {
     /// r = g(z)
     pub fn decode(&self, h: Rows) -> Matrix {
         let mut r = Matrix::default((0, 0));
-        self.decoder.activation.apply(values_mut(self.decoder_sums(h, &mut r)));
+        self.decoder.activation.apply_to_rows(self.decoder_sums(h, &mut r));
         r
     }
 

@@ -10,7 +10,7 @@
 use super::names::LayerName;
 use super::network::{self, Activations};
 use super::stack::Model;
-use crate::kernels::{Matrix, Panels, Room, Rows, keep_top, reshape, rows_mut, sum_of, values_mut};
+use crate::kernels::{Matrix, Panels, Room, Rows, keep_top, reshape, rows_mut, sum_of};
 
 pub(super) const LABEL: LayerName = LayerName::Side("label");
 /// Faint noise stays a little smaller than loud noise, which helps the network to tell them apart.
@@ -59,7 +59,7 @@ impl Denoiser<'_> {
         if let Some((labels, label_layer)) = labels.zip(self.0.side_layer(LABEL)) {
             *h += &*label_layer.weighted_sums(labels, room.matrix());
         }
-        layer.activation.apply(values_mut(h));
+        layer.activation.apply_to_rows(h);
         layer.top_k.inspect(|&k| keep_top(k, h));
         let h: &'a Matrix = h;
         h.view()

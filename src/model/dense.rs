@@ -6,7 +6,7 @@ use super::activation::Activation;
 use super::names::LayerName;
 use super::step::Descent;
 use crate::data::random::{Purpose, generator};
-use crate::kernels::{Matrix, Panels, Rows, Term, keep_top, multiply, values_mut};
+use crate::kernels::{Matrix, Panels, Rows, Term, descend_single, keep_top, multiply, multiply_transposed};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Dense {
@@ -48,7 +48,7 @@ impl Dense {
 
     /// As [`Self::forward`], with another k.
     pub fn forward_keeping<'a>(&self, top_k: Option<usize>, x: Rows, a: &'a mut Matrix) -> Rows<'a> {
-        self.activation.apply(values_mut(self.weighted_sums(x, a)));
+        self.activation.apply_to_rows(self.weighted_sums(x, a));
         if let Some(k) = top_k {
             keep_top(k, a);
         }
@@ -83,8 +83,13 @@ impl Dense {
         dj_dx: &mut Matrix,
         descent: &mut dyn Descent,
     ) {
-        descent.propagate_and_update(self.name, &mut self.weights, term, needed, dj_dx);
-        descent.update_bias(self.name, &mut self.bias, term.delta);
+        if let Some(rate) = descent.plain_rate().filter(|_| term.delta.nrows() == 1) {
+            descend_single(term, rate, &mut self.weights, dj_dx);
+            descent.update_bias(self.name, &mut self.bias, term.delta);
+        } else {
+            multiply_transposed(term.delta, &self.weights, needed, dj_dx);
+            self.update(term, descent);
+        }
     }
 }
 

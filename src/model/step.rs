@@ -4,7 +4,7 @@ use ndarray::ArrayView1;
 
 use super::names::LayerName;
 use crate::data::random::Draws;
-use crate::kernels::{Matrix, Panels, Room, Rows, Term, multiply_transposed, reshape, values_mut};
+use crate::kernels::{Matrix, Panels, Room, Rows, Term, reshape, values_mut};
 
 const MAX_LOSSES: usize = 6;
 
@@ -40,17 +40,9 @@ pub trait Descent {
     /// ∂J/∂b = the sum of δ over the examples
     fn update_bias(&mut self, layer: LayerName, bias: &mut Panels, delta: Rows);
 
-    /// Sets `back` to δ·Wᵀ, at least where it is `needed`, and only then updates W.
-    fn propagate_and_update(
-        &mut self,
-        layer: LayerName,
-        weights: &mut Panels,
-        term: Term,
-        needed: Option<Rows>,
-        back: &mut Matrix,
-    ) {
-        multiply_transposed(term.delta, weights, needed, back);
-        self.update_weights(layer, weights, &[term]);
+    /// The rate, if this step is plain gradient descent on a whole batch.
+    fn plain_rate(&self) -> Option<f32> {
+        None
     }
 }
 

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::kernels::{
-    Gradient, Lanes, Matrix, Panels, Rows, Term, ZeroRows, add_gradient, apply_gradient, descend_single,
-    flush_tiny, madd, multiply_transposed,
+    Gradient, Lanes, Panels, Rows, Term, ZeroRows, add_gradient, apply_gradient, flush_tiny, madd,
 };
 use crate::model::{Descent, LayerName, Name, Role};
 
@@ -65,21 +64,9 @@ impl Descent for Optimizer {
         self.take(layer.bias(), bias, Gradient::Stored(&gradient));
     }
 
-    fn propagate_and_update(
-        &mut self,
-        layer: LayerName,
-        weights: &mut Panels,
-        term: Term,
-        needed: Option<Rows>,
-        back: &mut Matrix,
-    ) {
+    fn plain_rate(&self) -> Option<f32> {
         let is_plain = self.method == Method::Sgd && self.weight_decay == 0.0 && self.piece == Piece::Whole;
-        if is_plain && term.delta.nrows() == 1 {
-            descend_single(term, self.rate, weights, back);
-        } else {
-            multiply_transposed(term.delta, weights, needed, back);
-            self.update_weights(layer, weights, &[term]);
-        }
+        is_plain.then_some(self.rate)
     }
 }
 
