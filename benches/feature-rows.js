@@ -1,4 +1,4 @@
-// What `npm run bench:features` times: the work that the peers have no match for.
+// What features.js times: the work that the peers have no match for.
 
 /** @import { Engine } from '../js/engine/load.js' */
 /** @import { Dataset, Layer, Model, Recipe, Run, Training } from '../js/engine/wasm/simd/sdae.js' */

@@ -1,20 +1,12 @@
-// `npm run bench:features`: times the engine alone at what the peers do not do, at the usual size and at ten times it.
-import { installPackages } from '../scripts/setup.js';
-import { fromRoot, main } from '../scripts/shell.js';
-import { buildWasm } from '../scripts/wasm.js';
+// Times the engine alone at what the peers do not do, at the usual size and at ten times it.
+import { withBench } from './browser.js';
 import { EPOCH, FEATURES, UNITS } from './feature-rows.js';
 import { median, table, threadCount, times, whole } from './figures.js';
-import { choose, readFlags, readRounds } from './flags.js';
 
 /** @import { Bench } from './browser.js' */
 /** @typedef {{ threadCounts: number[], seconds: number, rounds: number }} Options */
 
-const ROWS = ['start-up', ...Object.keys(FEATURES)];
-const USAGE = `Usage: npm run bench:features -- [options]
-  --rows LIST  some of ${ROWS}
-  --seconds N  the least length of a round (default 0.1)
-  --rounds N   timed rounds, after one to warm up (default 3)
-  --no-build   use the engine as it was last built`;
+export const ROWS = ['start-up', ...Object.keys(FEATURES)];
 
 /** The median for each number of threads, in interleaved rounds. @param {Options} options @param {(threads: number) => Promise<number>} time */
 async function medians({ threadCounts, rounds }, time) {
@@ -69,15 +61,8 @@ async function feature(bench, options, id) {
   };
 }
 
-await main(async () => {
-  const flags = readFlags(USAGE, {});
-  if (flags.help) return console.log(USAGE);
-  const rows = choose(ROWS, flags.rows);
-  const { seconds, rounds } = readRounds(flags, { seconds: 0.1, rounds: 3 });
-  if (!flags['no-build']) buildWasm();
-  installPackages(fromRoot('benches'));
-  // Imported late, because it needs the packages that the build installs.
-  const { withBench } = await import('./browser.js');
+/** @param {import('./flags.js').Options} options */
+export async function run({ rows = ROWS, seconds = 0.1, rounds = 3 }) {
   await withBench('chromium', async (bench) => {
     const options = { threadCounts: [...new Set([1, bench.cores])], seconds, rounds };
     const lines = [];
@@ -91,4 +76,4 @@ ${bench.machine}. Medians of ${rounds} rounds of at least ${seconds} s.
 The usual first layer has ${UNITS} units; a stack has ${UNITS} more above it. An epoch is ${whole(EPOCH)} examples.
 MB is the peak of wasm memory, setting up included, and in brackets what was added after the images were loaded.`);
   });
-});
+}

@@ -3,8 +3,9 @@ import { serve } from '../js/cli/serve.js';
 import { fromRoot } from '../scripts/shell.js';
 import { settle } from './cpu.js';
 import { recipeOf } from './jobs.js';
+import { labView, reaches, visit } from './views.js';
 
-/** @import { Browser, Page } from '@playwright/test' */
+/** @import { Browser } from '@playwright/test' */
 /** @import { RunReport } from '../js/engine/driven-run.js' */
 
 /** Tall enough for every picture at once. */
@@ -12,15 +13,8 @@ const VIEWPORT = { width: 1440, height: 2000 };
 /** More than the rounds get through, but few enough for the loss curve to gain points during them. */
 const EPOCHS = 200;
 
-/** @param {unknown} recipe */
-export const labView = (recipe) => `lab?recipe=${encodeURIComponent(JSON.stringify(recipe))}`;
-/** @param {Page} page @param {string} state */
-export const reaches = (page, state) =>
-  page.waitForSelector(`[data-testid=status][data-state=${state}]`, { timeout: 600_000 });
-
-/** Runs before the page's own scripts: sets its cores, and repeats its workers' reports as events. @param {number} cores */
-function listenIn(cores) {
-  Object.defineProperty(navigator, 'hardwareConcurrency', { value: cores });
+/** Runs before the page's own scripts, and repeats its workers' reports as events. */
+function listenIn() {
   globalThis.Worker = class extends Worker {
     /** @param {ConstructorParameters<typeof Worker>} args */
     constructor(...args) {
@@ -70,9 +64,8 @@ export async function openLab(browser, job, cores) {
   const page = await browser.newPage({ viewport: VIEWPORT });
   const server = await serve({ root: fromRoot('dist'), port: 0 });
   page.on('close', server.close);
-  await page.addInitScript(listenIn, cores);
-  await page.goto(`${server.url}#/${labView(recipeOf(job, EPOCHS))}`);
-  await reaches(page, 'ready');
+  await page.addInitScript(listenIn);
+  await visit(page, server.url, labView(recipeOf(job, EPOCHS)), cores);
   const setup = { threads: 0, backend: 'live views' };
   return {
     setup,

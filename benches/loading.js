@@ -1,9 +1,9 @@
-// Times the reading of a visitor's files on the built page in Chromium. Usage: node benches/loading.js
+// Times the reading of a visitor's files on the built page in Chromium.
 import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
-import { fromRoot, main } from '../scripts/shell.js';
+import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 
 const SIZES = [15_000, 30_000, 60_000, 120_000];
@@ -76,7 +76,7 @@ function watch() {
   return result;
 }
 
-await main(() =>
+export const run = () =>
   withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
     const folder = mkdtempSync(join(tmpdir(), 'sdae-loading-'));
     const rows = [];
@@ -110,5 +110,4 @@ await main(() =>
       rmSync(folder, { recursive: true });
     }
     console.table(rows);
-  }),
-);
+  });

@@ -19,7 +19,7 @@ import { summarise } from './report.js';
  * @property {() => Promise<void>} close
  * @typedef {Contestant & { library: Name, threads: number, rounds: number[] }} Entrant `threads` is how many it may use
  * @typedef {LibraryName | 'page'} Name
- * @typedef {{ browser: string, rows: string[], libraries: Name[], threads: string[], seconds: number, rounds: number }} Options
+ * @typedef {{ browser: string, rows: string[], libraries: Name[], threads: (number | 'all')[], seconds: number, rounds: number }} Options
  */
 
 /** @param {Bench} bench @param {Name} library @param {Job} job @param {number} threads @returns {Promise<Contestant>} */
@@ -58,18 +58,22 @@ async function contest(bench, id, threadCounts, { libraries, seconds, rounds }) 
 
 /** @param {Options} options @returns {Promise<import('./report.js').Report>} */
 export const measure = (options) =>
-  withBench(options.browser, async (bench) => {
-    const { rows, threads, seconds, rounds } = options;
-    const threadCounts = [...new Set(threads.map((name) => (name === 'one' ? 1 : bench.cores)))];
-    const contests = [];
-    let ceiling = 0;
-    for (const id of rows) {
-      console.error(`Timing ${id}.`);
-      contests.push({ id, entrants: await contest(bench, id, threadCounts, options) });
-      for (const loop of LOOPS) ceiling = Math.max(ceiling, await bench.gflops(loop));
-    }
-    const summaries = contests.flatMap((contest) =>
-      threadCounts.map((count) => summarise(contest, count, ceiling)),
-    );
-    return { machine: bench.machine, seconds, rounds, ceiling, rows: summaries };
-  });
+  withBench(
+    options.browser,
+    async (bench) => {
+      const { rows, threads, seconds, rounds } = options;
+      const threadCounts = [...new Set(threads.map((count) => (count === 'all' ? bench.cores : count)))];
+      const contests = [];
+      let ceiling = 0;
+      for (const id of rows) {
+        console.error(`Timing ${id}.`);
+        contests.push({ id, entrants: await contest(bench, id, threadCounts, options) });
+        for (const loop of LOOPS) ceiling = Math.max(ceiling, await bench.gflops(loop));
+      }
+      const summaries = contests.flatMap((contest) =>
+        threadCounts.map((count) => summarise(contest, count, ceiling)),
+      );
+      return { machine: bench.machine, seconds, rounds, ceiling, rows: summaries };
+    },
+    { needsGpu: options.libraries.includes('webgpu') },
+  );

@@ -21,6 +21,7 @@ export const TITLES = {
   page: 'the page',
   ours: 'the engine alone',
   jax: `jax-js ${dependencies['@jax-js/jax']}`,
+  webgpu: `jax-js ${dependencies['@jax-js/jax']} on a GPU`,
   tfjs: `TensorFlow.js ${dependencies['@tensorflow/tfjs-core']}`,
 };
 
@@ -46,7 +47,7 @@ export function summarise({ id, entrants }, threads, ceiling) {
     ...job,
     threads,
     libraries: results.filter((result) => result.threads === threads),
-    ratio: over(speed(ours), Math.max(speed('jax'), speed('tfjs'))),
+    ratio: over(speed(ours), Math.max(speed('jax'), speed('tfjs'), speed('webgpu'))),
     pageToEngine: over(speed('page'), speed('ours')),
     toOneThread:
       results.some((result) => result.library === ours && result.setup.threads > 1) && threads > 1

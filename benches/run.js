@@ -1,88 +1,85 @@
-// `npm run bench`: times training in a browser, beside jax-js and TensorFlow.js.
-import { writeFileSync } from 'node:fs';
-import { resolve } from 'node:path';
+// `npm run bench -- [GROUP…]`: checks the flags, builds what the groups need, and runs them in turn.
 import { webkit } from '../scripts/browsers.js';
 import { buildSite } from '../scripts/build.js';
 import { installPackages } from '../scripts/setup.js';
 import { fail, fromRoot, main, run } from '../scripts/shell.js';
-import { hasFashion } from './fashion.js';
-import { choose, readFlags, readRounds } from './flags.js';
-import { JOBS, TARGETS, WIDE } from './jobs.js';
-import { markdown, TITLES } from './report.js';
+import { buildWasm } from '../scripts/wasm.js';
+import { choose, describeFlags, readFlags } from './flags.js';
 
-/** @import { Name } from './measure.js' */
+/** @import { FlagName, Options } from './flags.js' */
+/**
+ * @typedef {object} Group
+ * @property {string} about
+ * @property {() => Promise<{ ROWS?: string[], run: (options: Options) => Promise<unknown> }>} load
+ * @property {FlagName[]} [flags] besides those that all groups take
+ * @property {boolean} [needsNoPage]
+ */
 
-const BROWSERS = ['chromium', 'firefox', 'webkit'];
-const USAGE = `Usage: npm run bench -- [options]
-  --wide          shapes that were not tuned, without the page, in 3 rounds of 0.4 s
-  --browser NAME  one of ${BROWSERS}; the last two time the engine alone on three rows, unless told otherwise
-  --rows LIST     some of ${Object.keys(JOBS)}
-  --only LIST     some of ${Object.keys(TITLES)}
-  --threads LIST  some of one,all
-  --seconds N     the length of a round (default 1)
-  --rounds N      timed rounds, after one to warm up (default 5)
-  --json FILE     also write the figures, rounds and losses as JSON
-  --no-build      use the engine and the page as they were last built`;
-
-const PLANS = {
-  targets: { rows: Object.keys(TARGETS), libraries: Object.keys(TITLES), seconds: 1, rounds: 5 },
-  wide: { rows: Object.keys(WIDE), libraries: ['ours', 'jax', 'tfjs'], seconds: 0.4, rounds: 3 },
-  otherBrowser: {
-    rows: ['tied-20', 'finetune-1', 'finetune-128'],
-    libraries: ['ours'],
-    seconds: 1,
-    rounds: 3,
+/** @type {Record<string, Group>} */
+const GROUPS = {
+  peers: {
+    about: 'training beside jax-js and TensorFlow.js (the default)',
+    load: () => import('./peers.js'),
+    flags: ['wide', 'browser', 'only', 'threads', 'seconds', 'rounds', 'json'],
   },
+  features: {
+    about: 'each feature in the engine alone, at the usual size and at ten times it',
+    load: () => import('./features.js'),
+    flags: ['seconds', 'rounds'],
+    needsNoPage: true,
+  },
+  node: {
+    about: 'the command line and the API, likewise',
+    load: () => import('./node.js'),
+    flags: ['rounds'],
+    needsNoPage: true,
+  },
+  waits: { about: 'what a visitor waits for', load: () => import('./waits.js'), flags: ['cores'] },
+  memory: { about: 'the peak memory of each lesson', load: () => import('./memory.js'), flags: ['cores'] },
+  landing: {
+    about: 'the first visit, on a slow link',
+    load: () => import('./landing.js'),
+    flags: ['rounds'],
+  },
+  loading: { about: 'reading a visitor’s files', load: () => import('./loading.js') },
 };
 
-/** Leaves out the rows whose images are not installed. @param {string[]} rows */
-function possible(rows) {
-  const kept = rows.filter((id) => hasFashion || !JOBS[id].images);
-  const advice = 'The rows on Fashion-MNIST need Debian’s package dataset-fashion-mnist.';
-  if (kept.length === 0) fail(advice);
-  if (kept.length < rows.length) console.error(`${advice} They are left out.`);
-  return kept;
-}
+/** @param {(Group & { name: string, ROWS?: string[] })[]} chosen */
+const usage = (chosen) =>
+  [
+    'Usage: npm run bench -- [GROUP...] [options]',
+    ...Object.entries(GROUPS).map(([name, { about }]) => `  ${name.padEnd(16)}${about}`),
+    `\nOptions of ${chosen.map(({ name }) => name).join(', ')}:`,
+    describeFlags(chosen.flatMap(({ flags = [] }) => flags)),
+    ...chosen.flatMap(({ name, ROWS }) => (ROWS ? `\nRows of ${name}: ${ROWS}` : [])),
+  ].join('\n');
 
 await main(async () => {
-  const flags = readFlags(USAGE, {
-    wide: { type: 'boolean' },
-    browser: { type: 'string' },
-    only: { type: 'string' },
-    threads: { type: 'string' },
-    json: { type: 'string' },
-  });
-  if (flags.help) return console.log(USAGE);
-  const [browser, second] = choose(BROWSERS, flags.browser, ['chromium']);
-  if (second) fail('--browser takes one name.');
-  const plan = PLANS[flags.wide ? 'wide' : browser === 'chromium' ? 'targets' : 'otherBrowser'];
-  const rows = possible(choose(Object.keys(JOBS), flags.rows, plan.rows));
-  const libraries = /** @type {Name[]} */ (choose(Object.keys(TITLES), flags.only, plan.libraries));
-  if (libraries.includes('page') && (browser !== 'chromium' || rows.some((id) => JOBS[id].images))) {
-    fail('The page is timed only in Chromium, on MNIST. Leave it out with --only.');
-  }
-  const options = {
-    browser,
-    rows,
-    libraries,
-    threads: choose(['one', 'all'], flags.threads),
-    ...readRounds(flags, plan),
-  };
-  // Unlike Safari, WebKitGTK shares memory between threads only when told to.
-  if (browser === 'webkit') process.env.JSC_useSharedArrayBuffer = '1';
-  if (browser === 'webkit' && !process.env.DISPLAY) {
-    webkit();
-    return run('xvfb-run', ['--auto-servernum', process.execPath, ...process.argv.slice(1)]);
-  }
+  const { words, options, checkFlagsAmong } = readFlags();
+  const names = choose(Object.keys(GROUPS), words.length > 0 ? words : ['peers']);
+  // The groups import these packages.
+  installPackages(fromRoot());
+  const groups = await Promise.all(
+    names.map(async (name) => ({ name, ...GROUPS[name], ...(await GROUPS[name].load()) })),
+  );
+  if (options.help) return console.log(usage(groups));
+  checkFlagsAmong(groups.flatMap(({ flags = [] }) => flags));
+  const known = [...new Set(groups.flatMap(({ ROWS = [] }) => ROWS))];
+  if (options.rows && known.length === 0) fail(`--rows is not an option of ${names.join(', ')}.`);
+  const rows = options.rows && choose(known, options.rows);
 
-  if (!flags['no-build']) buildSite();
-  installPackages(fromRoot('benches'));
-  // Imported late, because it needs the packages that the build installs.
-  const { measure } = await import('./measure.js');
-  const report = await measure(options);
-  console.log(markdown(report));
-  if (flags.json) {
-    // npm runs scripts in the project's root, and keeps the user's folder in INIT_CWD.
-    writeFileSync(resolve(process.env.INIT_CWD ?? '.', flags.json), `${JSON.stringify(report, null, 2)}\n`);
+  if (options.browser === 'webkit') {
+    // Unlike Safari, WebKitGTK shares memory between threads only when told to.
+    process.env.JSC_useSharedArrayBuffer = '1';
+    webkit();
+    if (!process.env.DISPLAY)
+      return run('xvfb-run', ['--auto-servernum', process.execPath, ...process.argv.slice(1)]);
+  }
+  if (options.builds) (groups.every(({ needsNoPage }) => needsNoPage) ? buildWasm : buildSite)();
+  for (const { name, ROWS, run } of groups) {
+    const own = rows?.filter((row) => ROWS?.includes(row));
+    if (own?.length === 0) continue;
+    if (groups.length > 1) console.log(`\n## ${name}\n`);
+    await run({ ...options, rows: own });
   }
 });

@@ -1,38 +1,16 @@
-// Times what a visitor waits for, on the built page in Chromium. Usage: npm run bench:waits [-- pattern]
-
-import { readPreset } from '../js/api/node/presets.js';
-import { installPackages } from '../scripts/setup.js';
-import { fromRoot, main } from '../scripts/shell.js';
+// Times what a visitor waits for, on the built page in Chromium.
+import { availableParallelism } from 'node:os';
+import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 import { cpuTime, settle } from './cpu.js';
-import { median, percent, threadCount, whole } from './figures.js';
-import { nameOf, recipeOf, TARGETS } from './jobs.js';
-import { labView, reaches } from './lab.js';
+import { claimed, median, percent, printRows, threadCount, whole } from './figures.js';
+import { recipeOf, TARGETS } from './jobs.js';
 import { measure } from './measure.js';
+import { labView, reaches, VIEWPORT, VIEWS, visit } from './views.js';
 
 /** @import { Browser, Page } from '@playwright/test' */
+/** @typedef {(page: Page, browser: Browser) => Promise<string>} Wait */
 
-const LESSONS = [
-  'one-layer',
-  'backprop',
-  'bottleneck',
-  'sparsity',
-  'filters',
-  'field',
-  'depth',
-  'stack',
-  'stack?preset=quick',
-  'pretraining',
-  'table',
-  'table?run=fast',
-  'draw',
-  'gaps',
-  'anomaly',
-  'vae',
-  'diffusion',
-  '',
-  ...['diffusion', 'vae', 'inpainting'].map((name) => `lab?recipe=${encodeURIComponent(readPreset(name))}`),
-];
 const LARGEST = {
   data: { train: 10_000 },
   layers: [{ units: 4000 }, { units: 5400 }],
@@ -108,124 +86,104 @@ async function scribble(page) {
   return spread((await times.jsonValue()).slice(1));
 }
 
-/** @type {[name: string, view: string, wait: (page: Page, browser: Browser) => Promise<string>][]} */
-const WAITS = [
-  ...LESSONS.map(
-    (view) =>
-      /** @type {[string, string, typeof lesson]} */ ([
-        `#/${view.startsWith('lab') ? `lab, ${view.match(/diffusion|variational|patches/)}` : view}`,
-        view,
-        lesson,
-      ]),
-  ),
-  ['pad, idle', 'draw', scribble],
-  [
-    'pad, read by the stack while both cores train',
-    'stack',
-    async (page) => {
-      await page.getByTestId('train').click();
-      await page.getByText('Fine-tuning, epoch').waitFor({ timeout: 60_000 });
-      await page.getByRole('link', { name: 'Let this network read' }).click();
-      await page.getByTestId('pad').waitFor();
-      await page.getByTestId('train').click();
-      await page.getByRole('radio', { name: 'Stacking' }).check();
-      await page.evaluate(() => scrollTo(0, 0));
-      return scribble(page);
-    },
-  ],
-  [
-    'a correction, data loading included',
-    'draw',
-    async (page) => {
-      await scribble(page);
-      return `${((await clickAndWait(page, '[aria-label="That was a 6"]', '[data-testid=tuning][data-state=done]')) / 1000).toFixed(1)} s`;
-    },
-  ],
-  [
-    'pausing 25 million weights under Adam',
-    labView(LARGEST),
-    async (page) => {
-      const times = [];
-      for (let round = 0; round < 11; round++) {
-        await page.getByTestId('train').click();
-        await page.waitForTimeout(round === 0 ? 3000 : 300 + 37 * round);
-        times.push(
-          await clickAndWait(page, '[data-testid=pause]', '[data-testid=status]:not([data-state=training])'),
-        );
-      }
-      return spread(times);
-    },
-  ],
-  [
-    'Adam, early and late in 30 epochs',
-    labView(ADAM),
-    async (page) => {
-      await page.getByTestId('train').click();
-      const marks = [];
-      for (const epoch of [1, 9, 20, 28]) {
-        const isPast = (/** @type {number} */ epoch) =>
-          Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]) >= epoch;
-        await page.waitForFunction(isPast, epoch, { polling: 20, timeout: 60_000 });
-        marks.push(
-          await page.evaluate(() => [
-            performance.now(),
-            Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]),
-          ]),
-        );
-      }
-      const pace = (/** @type {number[]} */ [then, from], /** @type {number[]} */ [now, to]) =>
-        Math.round((now - then) / (to - from));
-      return `${pace(marks[0], marks[1])} ms and ${pace(marks[2], marks[3])} ms an epoch`;
-    },
-  ],
-  [
-    'CPU time in 3 s of a threaded run',
-    labView(recipeOf(TARGETS['tied-128'])),
-    async (page, browser) => {
-      await page.getByTestId('train').click();
-      const training = await cpuTime(browser, 3000);
-      await page.getByTestId('pause').click();
-      await reaches(page, 'paused');
-      await settle(browser);
-      return `${await cpuTime(browser, 3000)} ms paused, ${whole(training)} ms training`;
-    },
-  ],
-];
+/** The pad, read by the stack while another run trains. @type {Wait} */
+async function padBesideTraining(page) {
+  await page.getByTestId('train').click();
+  await page.getByText('Fine-tuning, epoch').waitFor({ timeout: 60_000 });
+  await page.getByRole('link', { name: 'Let this network read' }).click();
+  await page.getByTestId('pad').waitFor();
+  await page.getByTestId('train').click();
+  await page.getByRole('radio', { name: 'Stacking' }).check();
+  await page.evaluate(() => scrollTo(0, 0));
+  return scribble(page);
+}
 
-/** Unlike the short rounds of `npm run bench`, this has pictures and checkpoints at their own pace. @param {string} id */
-async function uninterrupted(id) {
-  installPackages(fromRoot('benches'));
+/** With the loading of its data. @type {Wait} */
+async function correction(page) {
+  await scribble(page);
+  return `${((await clickAndWait(page, '[aria-label="That was a 6"]', '[data-testid=tuning][data-state=done]')) / 1000).toFixed(1)} s`;
+}
+
+/** Of 25 million weights under Adam. @type {Wait} */
+async function pausing(page) {
+  const times = [];
+  for (let round = 0; round < 11; round++) {
+    await page.getByTestId('train').click();
+    await page.waitForTimeout(round === 0 ? 3000 : 300 + 37 * round);
+    times.push(
+      await clickAndWait(page, '[data-testid=pause]', '[data-testid=status]:not([data-state=training])'),
+    );
+  }
+  return spread(times);
+}
+
+/** Denormals would make the late epochs slower. @type {Wait} */
+async function adamEarlyAndLate(page) {
+  await page.getByTestId('train').click();
+  const marks = [];
+  for (const epoch of [1, 9, 20, 28]) {
+    const isPast = (/** @type {number} */ epoch) =>
+      Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]) >= epoch;
+    await page.waitForFunction(isPast, epoch, { polling: 20, timeout: 60_000 });
+    marks.push(
+      await page.evaluate(() => [
+        performance.now(),
+        Number(document.querySelector('.status')?.textContent?.match(/epoch ([\d.]+)/)?.[1]),
+      ]),
+    );
+  }
+  const pace = (/** @type {number[]} */ [then, from], /** @type {number[]} */ [now, to]) =>
+    Math.round((now - then) / (to - from));
+  return `${pace(marks[0], marks[1])} ms and ${pace(marks[2], marks[3])} ms an epoch`;
+}
+
+/** Helper threads should sleep while a run is paused. @type {Wait} */
+async function cpuInThreeSeconds(page, browser) {
+  await page.getByTestId('train').click();
+  const training = await cpuTime(browser, 3000);
+  await page.getByTestId('pause').click();
+  await reaches(page, 'paused');
+  await settle(browser);
+  return `${await cpuTime(browser, 3000)} ms paused, ${whole(training)} ms training`;
+}
+
+/** Unlike the short rounds beside the peers, this has pictures and checkpoints at their own pace. @param {string} id @param {number} threads */
+async function liveViews(id, threads) {
   const { rows } = await measure({
     browser: 'chromium',
     rows: [id],
     libraries: ['page', 'ours'],
-    threads: ['all'],
+    threads: [threads],
     seconds: 15,
     rounds: 1,
   });
-  const [{ libraries, threads, pageToEngine = Number.NaN }] = rows;
+  const [{ libraries, pageToEngine = Number.NaN }] = rows;
   const [page, engine] = libraries.map(({ imagesASecond }) => whole(imagesASecond));
-  return `${page} images a second on ${threadCount(threads)}, and ${engine} for the engine alone: live views cost ${percent(1 - pageToEngine)}`;
+  return `${page} images a second for 15 s on ${threadCount(threads)}, and ${engine} for the engine alone: live views cost ${percent(1 - pageToEngine)}`;
 }
 
-await main(async () => {
-  const pattern = new RegExp(process.argv[2] ?? '');
-  await withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
-    console.log(
-      `Chromium ${browser.version()}, on dist/ as \`npm run build\` last left it.\n\n| what | wait |\n|---|---|`,
-    );
-    for (const [name, view, wait] of WAITS.filter(([name]) => pattern.test(name))) {
-      // Empty storage, so that no run of an earlier wait is reopened.
-      const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
-      const page = await context.newPage();
-      await page.goto(`${url}#/${view}`);
-      await reaches(page, 'ready');
-      console.log(`| ${name} | ${await wait(page, browser)} |`);
-      await context.close();
-    }
+/** In a new browser, so that no run of an earlier wait is reopened. @param {string} view @param {Wait} wait */
+const at = (view, wait) => (/** @type {number} */ cores) =>
+  withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
+    const page = await browser.newPage({ viewport: VIEWPORT });
+    await visit(page, url, view, cores);
+    return wait(page, browser);
   });
-  for (const id of ['tied-20', 'finetune-128']) {
-    const name = `15 s in the Lab: ${nameOf(TARGETS[id])}, batch ${TARGETS[id].batch}`;
-    if (pattern.test(name)) console.log(`| ${name} | ${await uninterrupted(id)} |`);
-  }
-});
+
+/** @type {Record<string, (cores: number) => Promise<string>>} */
+const WAITS = {
+  ...Object.fromEntries(Object.entries(VIEWS).map(([name, view]) => [name, at(view, lesson)])),
+  pad: at('draw', scribble),
+  'pad-beside-training': at('stack', padBesideTraining),
+  correction: at('draw', correction),
+  pause: at(labView(LARGEST), pausing),
+  'adam-epochs': at(labView(ADAM), adamEarlyAndLate),
+  'cpu-in-3-s': at(labView(recipeOf(TARGETS['tied-128'])), cpuInThreeSeconds),
+  'live-views-tied-20': (cores) => liveViews('tied-20', cores),
+  'live-views-finetune-128': (cores) => liveViews('finetune-128', cores),
+};
+export const ROWS = Object.keys(WAITS);
+
+/** @param {import('./flags.js').Options} options */
+export const run = ({ rows = ROWS, cores = [availableParallelism()] }) =>
+  printRows(['what', ...cores.map(claimed)], rows, (row, column) => WAITS[row](cores[column]));

@@ -17,6 +17,7 @@ const CHECKED_STEPS = 10;
 const LIBRARIES = {
   ours: () => import('./libraries/ours.js'),
   jax: () => import('./libraries/jax.js'),
+  webgpu: () => import('./libraries/jax-webgpu.js'),
   tfjs: () => import('./libraries/tfjs.js'),
 };
 
@@ -28,7 +29,7 @@ let work;
 const contestant = {
   /** @param {keyof typeof LIBRARIES} name @param {number} threads @param {Job['images']} images */
   async load(name, threads, images) {
-    // jax-js has no setting for threads. Without these two, no library can start any.
+    // Without these two, no library can start any threads.
     if (threads === 1) {
       Reflect.deleteProperty(self, 'Worker');
       Reflect.deleteProperty(self, 'SharedArrayBuffer');

@@ -4,7 +4,7 @@ use ndarray::ArrayView1;
 
 use super::names::LayerName;
 use crate::data::random::Draws;
-use crate::kernels::{Matrix, Panels, Room, Rows, Term, reshape, values_mut};
+use crate::kernels::{Panels, Room, Rows, Term, reshape, values_mut};
 
 const MAX_LOSSES: usize = 6;
 

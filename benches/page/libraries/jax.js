@@ -110,9 +110,10 @@ const OPTIMIZERS = {
 };
 
 /** @type {Library['load']} */
-export async function load() {
+export async function load(threads) {
+  // It starts a worker for each core.
+  Object.defineProperty(navigator, 'hardwareConcurrency', { value: threads });
   await init('wasm');
-  const threads = typeof SharedArrayBuffer === 'undefined' ? 1 : navigator.hardwareConcurrency;
   return { threads, backend: defaultDevice('wasm') };
 }
 
