@@ -155,7 +155,7 @@ impl Feed {
                 reshape(raw, (examples.len(), self.split.width()));
                 let distortion = self.stage.settings.distortion;
                 let cost =
-                    if distortion.is_some() || self.pen.count() > 0 { Cost::Heavy } else { Cost::Light };
+                    if distortion.is_some() || self.pen.count() > 0 { Cost::Heavy } else { Cost::Copy };
                 share_rows(raw, cost, |index, row| {
                     let example = chosen[index] as usize;
                     match example.checked_sub(self.split.len()) {
