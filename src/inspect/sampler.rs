@@ -16,8 +16,8 @@ const USUAL_STEPS: usize = 50;
 const MAX_STEPS: usize = 1000;
 /// Of all the pictures in a result.
 const MAX_PIXELS: usize = 200_000_000;
-/// Multiply-adds in one step of a group of images: a few milliseconds.
-const GROUP_WORK: usize = 120_000_000;
+/// Multiply-adds in one step of a group of images: some 15 ms. Smaller groups of a wide network wait on memory.
+const GROUP_WORK: usize = 500_000_000;
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Tsify)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
