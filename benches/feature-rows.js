@@ -229,5 +229,13 @@ export const FEATURES = {
   save: onStack('saving a model', (_, model) => () => model.save()),
   load: onStack('loading a model', (_, model, { engine }) => engine.Model.load.bind(undefined, model.save())),
   checkpoint: onStack('a checkpoint under Adam', (run) => () => run.checkpoint()),
+  'checkpoint-parts': onStack('the same in parts, as the driver takes it', (run) => {
+    const room = new Uint8Array(2 ** 20);
+    return () => {
+      const parts = run.checkpointParts();
+      while (parts?.nextPart(room));
+      return parts;
+    };
+  }),
   resume: onStack('resuming from it', (run, _, { resume }) => resume.bind(undefined, run.checkpoint())),
 };

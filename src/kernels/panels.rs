@@ -1,5 +1,6 @@
 //! The layout in which weights are kept.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
@@ -12,6 +13,8 @@ use super::{MEMORY_COST, Matrix, Rows, reshape, values, values_mut};
 pub(super) const VECTORS: usize = 8;
 /// Columns in a panel.
 pub(super) const WIDTH: usize = VECTORS * LANES;
+/// So many strips fit in any processor's nearest cache.
+const CACHED_STRIPS: usize = 128;
 
 /// One row of one panel: two cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -61,7 +64,7 @@ impl Panels {
     }
 
     pub fn transposed(&self) -> Self {
-        Self::from_matrix(self.to_matrix().t())
+        Self::from_columns((self.columns, self.rows), values(self.to_matrix().view()), |value| value)
     }
 
     /// (rows, columns)
@@ -73,10 +76,48 @@ impl Panels {
         self.strips[column / WIDTH * self.stride() + row].floats()[column % WIDTH]
     }
 
-    /// With −0 as 0, like every copy into or out of panels.
-    pub fn column(&self, column: usize) -> impl Iterator<Item = f32> {
-        let panel = &self.strips[column / WIDTH * self.stride()..][..self.rows];
-        panel.iter().map(move |strip| strip.floats()[column % WIDTH] + 0.0)
+    /// Writes these `rows` to `out`, one after another. −0 becomes 0, as in every copy into or out of panels.
+    pub fn read_rows<T>(&self, rows: Range<usize>, out: &mut [T], convert: impl Fn(f32) -> T) {
+        for (first, panel) in (0..).step_by(WIDTH).zip(self.panels()) {
+            for (out, strip) in out.chunks_exact_mut(self.columns).zip(&panel[rows.clone()]) {
+                out[first..].iter_mut().zip(strip.floats()).for_each(|(to, from)| *to = convert(from + 0.0));
+            }
+        }
+    }
+
+    /// Likewise, these `columns`.
+    pub fn read_columns<T>(&self, columns: Range<usize>, out: &mut [T], convert: impl Fn(f32) -> T) {
+        for (strips, column, place) in self.column_pieces(columns) {
+            let pairs = out[place].iter_mut().zip(&self.strips[strips]);
+            pairs.for_each(|(value, strip)| *value = convert(strip.floats()[column] + 0.0));
+        }
+    }
+
+    /// From `values` that lie one column after another.
+    pub fn from_columns<T: Copy>(shape: (usize, usize), values: &[T], convert: impl Fn(T) -> f32) -> Self {
+        let mut panels = Self::zeros(shape);
+        let (pieces, all) = (panels.column_pieces(0..shape.1), panels.strips_mut());
+        for (strips, column, place) in pieces {
+            let pairs = all[strips].iter_mut().zip(&values[place]);
+            pairs.for_each(|(strip, &value)| strip.floats_mut()[column] = convert(value) + 0.0);
+        }
+        panels
+    }
+
+    /// Cuts `columns` into pieces: some strips, a column of theirs, and its place among the columns laid end to end.
+    /// The same strips come for each of their columns in turn, while they are in the nearest cache.
+    fn column_pieces(
+        &self,
+        columns: Range<usize>,
+    ) -> impl Iterator<Item = (Range<usize>, usize, Range<usize>)> + use<> {
+        let (rows, stride, Range { start, end }) = (self.rows, self.stride(), columns);
+        (start / WIDTH..end.div_ceil(WIDTH)).flat_map(move |panel| {
+            (0..rows).step_by(CACHED_STRIPS).flat_map(move |row| {
+                let from = move |first: usize| first + row..first + rows.min(row + CACHED_STRIPS);
+                (start.max(panel * WIDTH)..end.min((panel + 1) * WIDTH))
+                    .map(move |column| (from(panel * stride), column % WIDTH, from((column - start) * rows)))
+            })
+        })
     }
 
     /// `==`, but immediate for clones.

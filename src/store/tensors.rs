@@ -2,13 +2,14 @@
 //! transpose, as in PyTorch's `Linear`.
 
 use std::collections::{HashMap, VecDeque};
+use std::ops::Range;
 
 use half::f16;
 use safetensors::tensor::{Metadata, TensorInfo};
 use safetensors::{Dtype, SafeTensors};
 
 use super::error::FileError;
-use crate::kernels::{Matrix, Panels};
+use crate::kernels::Panels;
 use crate::model::Role;
 
 /// A part of a file takes under a millisecond to make.
@@ -19,6 +20,16 @@ pub enum Precision {
     Float32,
     /// Half the size, for models that are downloaded.
     Float16,
+}
+
+impl Precision {
+    fn dtype(self) -> Dtype {
+        if self == Self::Float32 { Dtype::F32 } else { Dtype::F16 }
+    }
+
+    fn bytes(self) -> usize {
+        self.dtype().bitsize() / 8
+    }
 }
 
 pub(super) struct Tensor {
@@ -34,9 +45,21 @@ impl Tensor {
         Self { name: name.to_string(), role, values, is_transposed: false }
     }
 
-    fn shape(&self) -> Vec<usize> {
+    /// (inputs, outputs). The file has a row for each output.
+    fn dim(&self) -> (usize, usize) {
         let (rows, columns) = self.values.dim();
-        stored_shape(self.role, if self.is_transposed { (columns, rows) } else { (rows, columns) })
+        if self.is_transposed { (columns, rows) } else { (rows, columns) }
+    }
+
+    /// Appends these of the file's `rows`.
+    fn write<const N: usize>(&self, rows: Range<usize>, file: &mut Vec<u8>, encode: impl Fn(f32) -> [u8; N]) {
+        let (start, inputs) = (file.len(), self.dim().0);
+        file.resize(start + N * rows.len() * inputs, 0);
+        let out = file[start..].as_chunks_mut().0;
+        match self.is_transposed {
+            true => self.values.read_rows(rows, out, encode),
+            false => self.values.read_columns(rows, out, encode),
+        }
     }
 }
 
@@ -52,6 +75,7 @@ pub struct FileParts {
     tensors: VecDeque<Tensor>,
     /// Rows of the first tensor that have been written.
     rows_done: usize,
+    bytes_left: usize,
 }
 
 impl FileParts {
@@ -61,11 +85,10 @@ impl FileParts {
         precision: Precision,
     ) -> Self {
         tensors.sort_by(|a, b| a.name.cmp(&b.name));
-        let (dtype, size) = if precision == Precision::Float32 { (Dtype::F32, 4) } else { (Dtype::F16, 2) };
-        let mut end = 0;
+        let (dtype, mut end) = (precision.dtype(), 0);
         let listed = tensors.iter().map(|tensor| {
-            let (start, shape) = (end, tensor.shape());
-            end += size * shape.iter().product::<usize>();
+            let (start, shape) = (end, stored_shape(tensor.role, tensor.dim()));
+            end += precision.bytes() * shape.iter().product::<usize>();
             (tensor.name.clone(), TensorInfo { dtype, shape, data_offsets: (start, end) })
         });
         let contents = Metadata::new(Some(metadata), listed.collect()).expect("the offsets follow on");
@@ -73,11 +96,35 @@ impl FileParts {
         let mut json = serde_json::json!(contents).to_string().into_bytes();
         json.resize(json.len().next_multiple_of(8), b' ');
         let header = [&(json.len() as u64).to_le_bytes()[..], &json].concat();
-        Self { header, precision, tensors: tensors.into(), rows_done: 0 }
+        Self { bytes_left: header.len() + end, header, precision, tensors: tensors.into(), rows_done: 0 }
     }
 
-    pub fn whole(self) -> Vec<u8> {
-        self.collect::<Vec<_>>().concat()
+    pub fn whole(mut self) -> Vec<u8> {
+        self.take_about(self.bytes_left)
+    }
+
+    /// The next `bytes`, or what is left, made up to the end of a row.
+    fn take_about(&mut self, bytes: usize) -> Vec<u8> {
+        let mut part = std::mem::take(&mut self.header);
+        while let Some(tensor) = self.tensors.front()
+            && part.len() < bytes
+        {
+            let (inputs, outputs) = tensor.dim();
+            let row_bytes = self.precision.bytes() * inputs;
+            part.reserve(self.bytes_left.min(bytes + row_bytes) - part.len());
+            let rows = self.rows_done..outputs.min(self.rows_done + (bytes - part.len()).div_ceil(row_bytes));
+            self.rows_done = rows.end;
+            match self.precision {
+                Precision::Float32 => tensor.write(rows, &mut part, f32::to_le_bytes),
+                Precision::Float16 => tensor.write(rows, &mut part, |x| f16::from_f32(x).to_le_bytes()),
+            }
+            if self.rows_done == outputs {
+                self.tensors.pop_front();
+                self.rows_done = 0;
+            }
+        }
+        self.bytes_left -= part.len();
+        part
     }
 }
 
@@ -85,27 +132,7 @@ impl Iterator for FileParts {
     type Item = Vec<u8>;
 
     fn next(&mut self) -> Option<Vec<u8>> {
-        let (mut part, mut row) = (std::mem::take(&mut self.header), Vec::new());
-        while let Some(Tensor { values, is_transposed, .. }) = self.tensors.front()
-            && part.len() < PART_BYTES
-        {
-            let (rows, columns) = values.dim();
-            row.clear();
-            match is_transposed {
-                true => row.extend((0..columns).map(|column| values.get(self.rows_done, column))),
-                false => row.extend(values.column(self.rows_done)),
-            }
-            match self.precision {
-                Precision::Float32 => part.extend(row.iter().flat_map(|value| value.to_le_bytes())),
-                Precision::Float16 => part.extend(row.iter().flat_map(|&x| f16::from_f32(x).to_le_bytes())),
-            }
-            self.rows_done += 1;
-            if self.rows_done == if *is_transposed { rows } else { columns } {
-                self.tensors.pop_front();
-                self.rows_done = 0;
-            }
-        }
-        (!part.is_empty()).then_some(part)
+        (self.bytes_left > 0).then(|| self.take_about(PART_BYTES))
     }
 }
 
@@ -136,18 +163,14 @@ pub(super) fn read(
     require(file, name, role, shape)?;
     let refuse = |problem| Err(FileError::Tensor { name: name.into(), problem });
     let tensor = file.tensor(name)?;
-    let values: Vec<f32> = match tensor.dtype() {
-        Dtype::F32 => tensor.data().as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect(),
+    let values = match tensor.dtype() {
+        Dtype::F32 => Panels::from_columns(shape, tensor.data().as_chunks().0, f32::from_le_bytes),
         Dtype::F16 => {
-            tensor.data().as_chunks().0.iter().map(|&bytes| f16::from_le_bytes(bytes).into()).collect()
+            Panels::from_columns(shape, tensor.data().as_chunks().0, |x| f16::from_le_bytes(x).into())
         }
         other => return refuse(format!("is of type {other}, not F32 or F16")),
     };
-    if !values.iter().all(|value| value.is_finite()) {
-        return refuse("holds NaN or infinity".into());
-    }
-    let stored = Matrix::from_shape_vec((shape.1, shape.0), values).expect("the shape was checked");
-    Ok(Panels::from_matrix(stored.t()))
+    if values.is_within(f32::MAX) { Ok(values) } else { refuse("holds NaN or infinity".into()) }
 }
 
 pub(super) fn read_if_held(

@@ -65,6 +65,20 @@ fn a_checkpoint_holds_the_run_as_it_was_while_training_goes_on() {
 }
 
 #[test]
+fn the_parts_of_a_large_checkpoint_are_small_and_make_up_the_whole() {
+    let mut run = start(&json!({
+        "data": { "train": 20 },
+        "layers": [{ "units": 701 }, { "units": 499 }],
+        "pretrain": { "epochs": 1, "batch": 20 },
+        "finetune": { "epochs": 9, "batch": 20, "optimizer": "adam" },
+    }));
+    (0..5).for_each(|_| run.step());
+    let parts: Vec<Vec<u8>> = run.checkpoint().unwrap().collect();
+    assert!(parts.len() > 5 && parts.iter().all(|part| part.len() < 1 << 20));
+    assert!(parts.concat() == checkpoint(&run));
+}
+
+#[test]
 fn a_checkpoint_is_a_model_file_and_a_model_file_is_measured_again() {
     for recipe in recipes() {
         let run = finished(start(&recipe));

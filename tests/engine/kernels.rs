@@ -147,6 +147,25 @@ fn an_example_gives_the_same_bits_in_any_batch() {
 }
 
 #[test]
+fn panels_are_made_from_columns_and_give_any_run_of_rows_or_columns() {
+    let random = &mut seeded(4);
+    for shape in [(1, 1), (1, 70), (128, 32), (129, 33), (300, 97)] {
+        let matrix = uniform(shape, 1.0, random);
+        let by_columns: Vec<f32> = matrix.t().iter().copied().collect();
+        let held = kernels::Panels::from_columns(shape, &by_columns, |value| value);
+        assert_eq!(held, panels(&matrix));
+        for (first, end) in [(0, shape.1), (shape.1 / 3, shape.1), (shape.1 / 3, shape.1 / 2)] {
+            let mut read = vec![f32::NAN; (end - first) * shape.0];
+            held.read_columns(first..end, &mut read, |value| value);
+            assert_eq!(read, by_columns[first * shape.0..end * shape.0]);
+            read.fill(f32::NAN);
+            held.transposed().read_rows(first..end, &mut read, |value| value);
+            assert_eq!(read, by_columns[first * shape.0..end * shape.0]);
+        }
+    }
+}
+
+#[test]
 fn panels_behave_as_the_matrix_they_hold() {
     let random = &mut seeded(3);
     for shape in WIDTHS.into_iter().flat_map(|rows| WIDTHS.map(|columns| (rows, columns))) {
