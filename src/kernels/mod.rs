@@ -1,4 +1,4 @@
-//! Matrix products, vector maths, reusable buffers and threads: the crate's only `unsafe`.
+//! Matrix products and decompositions, vector maths, reusable buffers and threads: the crate's only `unsafe`.
 //!
 //! Weights live in [`Panels`], the layout that the products read, so nothing large is repacked in a
 //! step. Each output element is summed in one fixed order.
@@ -6,6 +6,7 @@
 //! Shapes throughout: B examples, I inputs, O outputs.
 
 mod combine;
+mod decompose;
 mod dots;
 mod factor;
 mod governor;
@@ -18,6 +19,7 @@ mod single;
 pub mod threads;
 mod top;
 
+pub use decompose::{Eigen, orthonormal_rows};
 pub use governor::Governor;
 pub use lanes::{Lanes, flush_tiny, madd};
 pub use math::{exp, sigmoid, softplus_sum, sum_of, sum_over, tanh};

@@ -1,10 +1,9 @@
 //! What clouds of examples have in common: their main directions, and how far apart two of them are.
 
-use nalgebra::DMatrix;
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, Array2, Axis};
 
 use super::eigen::Search;
-use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, add_gradient, multiply};
+use crate::kernels::{Eigen, Gradient, Matrix, Panels, Rows, Term, add_gradient, multiply};
 
 /// A search that has not settled by then is choosing among directions of about the same variance.
 const MOST_ROUNDS: usize = 4;
@@ -23,14 +22,15 @@ pub fn product(a: Rows, b: Rows) -> Matrix {
 }
 
 /// aᵀ·b, in f64.
-fn crossed(a: Rows, b: Rows) -> DMatrix<f64> {
+fn crossed(a: Rows, b: Rows) -> Array2<f64> {
     let mut sum = Panels::zeros((a.ncols(), b.ncols()));
     add_gradient(Gradient::Sum(&[Term { input: a.reborrow(), delta: b.reborrow() }]), &mut sum);
-    DMatrix::from_fn(a.ncols(), b.ncols(), |i, j| f64::from(sum.get(i, j)))
+    sum.to_matrix().mapv(f64::from)
 }
 
-fn narrowed(matrix: &DMatrix<f64>) -> Matrix {
-    Matrix::from_shape_fn(matrix.shape(), |at| matrix[at] as f32)
+/// One direction a column, in f32.
+fn as_columns(directions: &Array2<f64>) -> Matrix {
+    Matrix::from_shape_fn(directions.t().dim(), |(i, j)| directions[(j, i)] as f32)
 }
 
 /// The directions along which some examples vary most.
@@ -43,14 +43,14 @@ pub struct Components {
 impl Components {
     pub fn of(x: Rows, count: usize) -> Self {
         let ((mean, x), count) = (centred(x), count.min(x.ncols()));
-        let times = |q: &DMatrix<f64>| crossed(x.view(), product(x.view(), narrowed(q).view()).view());
+        let times = |q: &Array2<f64>| crossed(product(x.view(), as_columns(q).view()).view(), x.view());
         let mut search = Search::new(x.ncols(), count);
         // Endless variance makes any gain look small, which ends the search.
         let mut rounds = (1..).map(|round| if round < MOST_ROUNDS { 0.0 } else { f64::INFINITY });
         let is_finite = x.iter().all(|value| value.abs() < 1e12);
         let found = is_finite.then(|| rounds.find_map(|variance| search.advance(times, variance))).flatten();
         let mut directions =
-            found.map_or(Matrix::zeros((x.ncols(), count)), |found| narrowed(&found.vectors));
+            found.map_or(Matrix::zeros((x.ncols(), count)), |found| as_columns(&found.vectors));
         // A direction has no sign of its own, and a map that is redrawn in training should not flip.
         for mut direction in directions.columns_mut() {
             direction *= direction.fold(0.0, |sum, w| sum + w * w * w).signum();
@@ -70,13 +70,14 @@ pub fn frechet_distance(a: Rows, b: Rows) -> f64 {
         let (mean, x) = centred(x);
         (mean, crossed(x.view(), x.view()) / (x.nrows() - 1) as f64)
     });
-    // AB has the eigenvalues of the symmetric √B·A·√B.
-    let mut root = b.clone().symmetric_eigen();
-    root.eigenvalues.apply(|value| *value = value.max(0.0).sqrt());
-    let root = root.recompose();
-    let overlap = (&root * &a * &root).symmetric_eigenvalues().map(|value| value.max(0.0).sqrt()).sum();
-    let gap = f64::from((mean_a - mean_b).pow2().sum()) + a.trace() + b.trace() - 2.0 * overlap;
-    100.0 * gap.max(0.0) / b.trace()
+    // AB has the eigenvalues of the symmetric R·A·Rᵀ, where Rᵀ·R = B.
+    let square_root = |value: &f64| value.max(0.0).sqrt();
+    let Eigen { values, vectors: mut root } = Eigen::leading(b.clone(), usize::MAX);
+    root.outer_iter_mut().zip(&values).for_each(|(mut row, value)| row *= square_root(value));
+    let overlap: f64 =
+        Eigen::leading(root.dot(&a).dot(&root.t()), usize::MAX).values.iter().map(square_root).sum();
+    let gap = f64::from((mean_a - mean_b).pow2().sum()) + a.diag().sum() + b.diag().sum() - 2.0 * overlap;
+    100.0 * gap.max(0.0) / b.diag().sum()
 }
 
 /// Rows of length one at right angles, which span what these `rows` do.

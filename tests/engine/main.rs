@@ -8,6 +8,7 @@ mod centring;
 mod checkpoints;
 mod comparison;
 mod data;
+mod decompose;
 mod determinism;
 mod extremes;
 mod files;

@@ -6,6 +6,7 @@ use ndarray::{Array2, Axis};
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
 use sdae::data::{Importer, OwnData};
+use sdae::kernels::Eigen;
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::train::{Run, State};
 use serde_json::{Value, json};
@@ -84,11 +85,9 @@ fn pca_of_large_images_leaves_the_variance_that_their_gram_matrix_gives() {
         let x = run.training_examples().first(count);
         let centred: Array2<f64> = (&x - &x.mean_axis(Axis(0)).unwrap()).mapv(f64::from);
         let (n, gram) = (x.nrows(), centred.dot(&centred.t()));
-        let mut values =
-            nalgebra::DMatrix::from_fn(n, n, |i, j| gram[(i, j)] / n as f64).symmetric_eigenvalues();
-        values.as_mut_slice().sort_by(|a, b| b.total_cmp(a));
+        let values = Eigen::leading(gram / n as f64, n).values;
         let least: f64 = values.iter().skip(units).sum();
         let found = f64::from((run.model().reconstruct(x.view(), 1) - &x).pow2().sum()) / n as f64;
-        assert!((found - least).abs() < 1e-4 * values.sum(), "{found}, not {least}");
+        assert!((found - least).abs() < 1e-4 * values.iter().sum::<f64>(), "{found}, not {least}");
     }
 }

@@ -1,10 +1,9 @@
 //! Principal component analysis: the best that a linear autoencoder can do, found exactly.
 
-use nalgebra::DMatrix;
-use ndarray::{Array1, Axis};
+use ndarray::{Array1, Array2, Axis};
 
-use crate::kernels::{Gradient, Matrix, Panels, Rows, Term, add_gradient, multiply};
-use crate::model::eigen::{DIRECT, Leading, Search, decompose};
+use crate::kernels::{Eigen, Gradient, Matrix, Panels, Rows, Term, add_gradient, multiply};
+use crate::model::eigen::{DIRECT, Search};
 use crate::model::{Autoencoder, Costs, Exam, Losses, Marks, Model, Needs, Objective, Step};
 
 pub struct Pca {
@@ -71,15 +70,13 @@ impl Moments {
         f64::from(self.products.get(i, j)) / count - (self.sum[i] / count) * (self.sum[j] / count)
     }
 
-    /// C·Q, without writing C out.
-    fn times_covariance(&self, q: &DMatrix<f64>) -> DMatrix<f64> {
-        let (count, (size, width)) = (self.count as f64, q.shape());
-        let directions = Matrix::from_shape_fn((width, size), |(j, i)| q[(i, j)] as f32);
-        let mut turned = Matrix::default((0, 0));
-        multiply(directions.view(), &self.products, &mut turned);
-        let mean = DMatrix::from_fn(size, 1, |i, _| self.sum[i] / count);
-        DMatrix::from_fn(size, width, |i, j| f64::from(turned[(j, i)]) / count)
-            - &mean * (mean.transpose() * q)
+    /// Q·C, without writing C out.
+    fn times_covariance(&self, q: &Array2<f64>) -> Array2<f64> {
+        let (count, mut turned) = (self.count as f64, Matrix::default((0, 0)));
+        multiply(q.mapv(|q| q as f32).view(), &self.products, &mut turned);
+        let mean = &self.sum / count;
+        let along = q.dot(&mean);
+        Array2::from_shape_fn(q.dim(), |(j, i)| f64::from(turned[(j, i)]) / count - along[j] * mean[i])
     }
 
     /// Makes a tied, linear `autoencoder` project on the leading eigenvectors W of the covariance:
@@ -90,10 +87,10 @@ impl Moments {
         let variance: f64 = (0..width).map(|i| self.covariance(i, i)).sum();
         // Inputs that never vary (MNIST's border) belong to no component.
         let mut inputs: Vec<usize> = (0..width).filter(|&i| self.covariance(i, i) > 0.0).collect();
-        let Leading { values, vectors } = match inputs.len() {
-            0 => Leading { values: Vec::new(), vectors: DMatrix::zeros(0, 0) },
-            size @ 1..=DIRECT => {
-                decompose(DMatrix::from_fn(size, size, |i, j| self.covariance(inputs[i], inputs[j])), rank)
+        let Eigen { values, vectors } = match inputs.len() {
+            size @ ..=DIRECT => {
+                let covariance = |(i, j): (usize, usize)| self.covariance(inputs[i], inputs[j]);
+                Eigen::leading(Array2::from_shape_fn((size, size), covariance), rank)
             }
             _ => {
                 inputs = (0..width).collect();
@@ -104,7 +101,7 @@ impl Moments {
             }
         };
         let mut weights = Matrix::zeros((width, rank));
-        for (unit, component) in vectors.column_iter().enumerate() {
+        for (unit, component) in vectors.outer_iter().enumerate() {
             inputs.iter().zip(&component).for_each(|(&input, &w)| weights[(input, unit)] = w as f32);
         }
         let mean = self.sum.mapv(|sum| (sum / self.count as f64) as f32) + &self.origin;
