@@ -40,6 +40,12 @@ pub struct Bound {
     pub kl: f32,
 }
 
+impl Bound {
+    pub fn total(&self) -> f32 {
+        self.rebuilding + self.kl
+    }
+}
+
 impl Exam<'_> {
     /// ‖r − x‖², beside that of the mean training example.
     pub fn squared_errors(&self, r: Matrix) -> Marks {

@@ -61,6 +61,12 @@ pub enum Part {
     Probe,
     /// The same, on pixels.
     PixelProbe,
+    /// The last three on the validation examples, so that settings can be chosen by them.
+    CorruptedValidation,
+    ValidationProbe,
+    ValidationPixelProbe,
+    /// The validation examples' −ELBO. It is found along with [`Self::Validation`].
+    ValidationElbo,
 }
 
 /// The mean training loss since the point before.
@@ -128,6 +134,15 @@ pub struct Measurement {
     pub rebuilding: Option<Score>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub kl: Option<Score>,
+    /// `corrupted`, `probe`, `pixel_probe` and `negative_elbo`, on the validation examples.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_corrupted: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_probe: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_pixel_probe: Option<Score>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub validation_negative_elbo: Option<Score>,
 }
 
 impl Measurement {
@@ -138,13 +153,42 @@ impl Measurement {
             Part::CorruptedTest => &mut self.corrupted,
             Part::Probe => &mut self.probe,
             Part::PixelProbe => &mut self.pixel_probe,
+            Part::CorruptedValidation => &mut self.validation_corrupted,
+            Part::ValidationProbe => &mut self.validation_probe,
+            Part::ValidationPixelProbe => &mut self.validation_pixel_probe,
+            Part::ValidationElbo => &mut self.validation_negative_elbo,
         }
     }
 }
 
 impl Part {
-    pub(crate) const ALL: [Self; 5] =
-        [Self::Validation, Self::Test, Self::CorruptedTest, Self::Probe, Self::PixelProbe];
+    /// In the order in which they are measured.
+    pub(crate) const ALL: [Self; 9] = [
+        Self::ValidationElbo,
+        Self::Validation,
+        Self::Test,
+        Self::CorruptedTest,
+        Self::CorruptedValidation,
+        Self::Probe,
+        Self::ValidationProbe,
+        Self::PixelProbe,
+        Self::ValidationPixelProbe,
+    ];
+
+    /// The part that is measured in the same way, on the test examples.
+    pub(super) fn on_test(self) -> Self {
+        match self {
+            Self::Validation | Self::ValidationElbo => Self::Test,
+            Self::CorruptedValidation => Self::CorruptedTest,
+            Self::ValidationProbe => Self::Probe,
+            Self::ValidationPixelProbe => Self::PixelProbe,
+            part => part,
+        }
+    }
+
+    pub(super) fn is_validation(self) -> bool {
+        self != self.on_test()
+    }
 }
 
 /// The root mean square of ∂J/∂W in each layer, lowest first, during fine-tuning.

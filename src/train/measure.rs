@@ -56,6 +56,11 @@ impl Evaluation {
         Self { probe: Some(probe), ..Self::default() }
     }
 
+    /// The same damage or probe, for other examples.
+    pub fn again(self) -> Self {
+        Self { marks: Marks::default(), commonest_class: None, ..self }
+    }
+
     /// Takes `piece` more of the examples, and says whether all are done.
     pub fn advance(
         &mut self,
@@ -101,7 +106,7 @@ impl Evaluation {
 
     /// −ELBO, its rebuilding term and its KL term, if the model is variational.
     pub fn bound(&self) -> [Option<Score>; 3] {
-        let terms: [fn(&Bound) -> f32; 3] = [|at| at.rebuilding + at.kl, |at| at.rebuilding, |at| at.kl];
+        let terms: [fn(&Bound) -> f32; 3] = [Bound::total, |at| at.rebuilding, |at| at.kl];
         terms.map(|term| {
             let values: Vec<f32> = self.marks.bounds.iter().map(term).collect();
             (!values.is_empty()).then(|| Score::of(&values, false))

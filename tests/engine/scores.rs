@@ -89,3 +89,27 @@ fn a_diverged_run_keeps_weights_from_before_its_loss_rose() {
     }
     assert!(trained > 0);
 }
+
+#[test]
+fn each_measure_on_validation_images_is_what_it_would_be_if_they_were_the_test_set() {
+    let recipe = json!({
+        "data": { "train": 500, "validation": 100 },
+        "layers": [{ "units": 5, "activation": "linear", "tied": false }],
+        "finetune": { "epochs": 2, "optimizer": "adam", "variational": {} },
+        "measure": { "times": 2, "probe": 100, "corruption": { "level": 0.3 } },
+    });
+    let all = training_images();
+    let (pixels, labels) = ((500..600).flat_map(|n| all.image(n).to_vec()), all.labels().skip(500));
+    let mut twin = start_without_test(&recipe);
+    twin.supply_test(&Images { side: 6, pixels: pixels.collect(), labels: labels.collect() }.into());
+    let [found, expected] = [start(&recipe), twin].map(|run| finished(run).progress().result.unwrap());
+    for (on_validation, on_test, if_tested) in [
+        (found.validation_corrupted, found.corrupted, expected.corrupted),
+        (found.validation_probe, found.probe, expected.probe),
+        (found.validation_pixel_probe, found.pixel_probe, expected.pixel_probe),
+        (found.validation_negative_elbo, found.negative_elbo, expected.negative_elbo),
+    ] {
+        assert_eq!(on_validation.unwrap(), if_tested.unwrap());
+        assert_ne!(on_validation, on_test);
+    }
+}

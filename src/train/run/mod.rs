@@ -1,5 +1,6 @@
 //! The state machine that carries a plan out: stage after stage.
 
+mod measuring;
 mod report;
 mod snapshot;
 mod watch;

@@ -146,14 +146,7 @@ impl Run {
         run.trainer.updates_done = at.stage_updates;
         let is_possible = match at.doing {
             Doing::Training => at.stage_updates < run.updates_planned(),
-            Doing::Measuring(part, _) => {
-                let has_examples = match part {
-                    Part::Validation => !run.splits.validation.is_empty(),
-                    Part::Probe | Part::PixelProbe => run.splits.probe.is_some(),
-                    Part::Test | Part::CorruptedTest => true,
-                };
-                at.stage_updates > 0 && has_examples
-            }
+            Doing::Measuring(part, _) => at.stage_updates > 0 && run.measures(part),
             Doing::Done | Doing::Failed(_) => true,
         };
         require(is_possible && at.stage_updates <= run.trainer.sizes.updates.min(at.updates), "position")?;

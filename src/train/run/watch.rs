@@ -1,12 +1,9 @@
-//! What a run does between updates: the loss curve, noticing divergence, and measuring on held-out data.
+//! What a run does between updates: the loss curve, and noticing divergence.
 
-use super::{Part, Phase, Run};
-use crate::data::Split;
+use super::{Phase, Run};
 use crate::recipe::{Stage, StageKind};
-use crate::train::history::{GradientSizes, LossPoint, Measurement};
-use crate::train::measure::{Evaluation, HeldOut};
-use crate::train::probe::Probe;
-use crate::train::trainer::{Update, usable};
+use crate::train::history::{GradientSizes, LossPoint};
+use crate::train::trainer::Update;
 
 /// Points on a stage's loss curve. The weights are checked at each, and remembered at the lowest.
 const CURVE_POINTS: u64 = 100;
@@ -68,13 +65,7 @@ impl Run {
         }
     }
 
-    pub(in crate::train) fn measure_now(&mut self) {
-        let (stage, epoch) = (self.stages.1, self.trainer.epochs_done());
-        let first = if self.splits.validation.is_empty() { Part::Test } else { Part::Validation };
-        self.begin(first, Measurement { stage, epoch, ..Measurement::default() });
-    }
-
-    fn diverge(&mut self, what: &str) {
+    pub(super) fn diverge(&mut self, what: &str) {
         let Stage { kind, rate, .. } = self.trainer.stage;
         let kept = match self.lowest_loss {
             Some([_, epoch]) if epoch > 0.0 => {
@@ -88,87 +79,6 @@ impl Run {
             self.trainer.updates_done,
             kind.field(),
         )));
-    }
-
-    pub(super) fn begin(&mut self, part: Part, measurement: Measurement) {
-        let corruption = self.plan.recipe.measure.corruption.filter(|_| part == Part::CorruptedTest);
-        let evaluation = match part {
-            Part::Probe => self.probing(self.depth()),
-            Part::PixelProbe => self.probing(0),
-            _ => Evaluation::new(corruption.map(|corruption| self.damage(corruption))),
-        };
-        self.phase =
-            Phase::Measuring { part, evaluation: evaluation.into(), measurement: measurement.into() };
-    }
-
-    /// How many layers have had their turn to train.
-    fn depth(&self) -> usize {
-        let Stage { kind, frozen, .. } = self.trainer.stage;
-        if kind == StageKind::Pretrain { frozen + 1 } else { self.plan.recipe.layers.len() }
-    }
-
-    fn probing(&self, depth: usize) -> Evaluation {
-        let labelled = self.splits.probe.as_ref().expect("the recipe asks for a probe");
-        Evaluation::probing(Probe::new(labelled, depth, (self.plan.inputs(depth), self.plan.classes)))
-    }
-
-    pub(super) fn split(&self, part: Part) -> Option<&Split> {
-        if part == Part::Validation { Some(&self.splits.validation) } else { self.splits.test.as_ref() }
-    }
-
-    pub(super) fn measure(&mut self) {
-        let Phase::Measuring { part, mut evaluation, mut measurement } =
-            std::mem::replace(&mut self.phase, Phase::Training)
-        else {
-            unreachable!("only called while measuring");
-        };
-        let split = self.split(part).expect("the run is not waiting");
-        let count = usable(&self.plan, &self.trainer.stage, split.len());
-        if count == 0 {
-            // No image could be held out for testing, so there is no score to give.
-            self.history.measurements.push(*measurement);
-            return self.go_on();
-        }
-        let held_out = HeldOut { split, count, training: self.training_examples() };
-        if !evaluation.advance(&*self.trainer.objective, &self.model, held_out, self.trainer.sizes.piece) {
-            self.phase = Phase::Measuring { part, evaluation, measurement };
-            return;
-        }
-        let (score, bound) = (evaluation.score(), evaluation.bound());
-        // A variational autoencoder is judged by the bound that it trains on.
-        let criterion = bound[0].unwrap_or(score).error;
-        if !(score.error + criterion).is_finite() {
-            return self.diverge("outputs");
-        }
-        *measurement.score_mut(part) = Some(score);
-        let (done, model) = (self.trainer.updates_done, &self.model);
-        let is_kept = part != Part::Validation
-            || self.stopping.as_mut().is_none_or(|rule| rule.observe(criterion, done, model));
-        if is_kept {
-            self.errors.insert((self.stages.1, part), evaluation.marks.errors);
-        }
-        let probe = self.plan.recipe.measure.probe.map(|_| Part::Probe);
-        let next = match part {
-            Part::Validation => is_kept.then_some(Part::Test),
-            Part::Test => {
-                self.verdicts = evaluation.marks.verdicts;
-                [measurement.negative_elbo, measurement.rebuilding, measurement.kl] = bound;
-                self.plan.recipe.measure.corruption.map(|_| Part::CorruptedTest).or(probe)
-            }
-            Part::CorruptedTest => probe,
-            Part::Probe => {
-                // Pixels do not change, so a stage probes them once.
-                let mut earlier = self.history.measurements.iter().filter(|at| at.stage == self.stages.1);
-                measurement.pixel_probe = earlier.find_map(|at| at.pixel_probe);
-                measurement.pixel_probe.is_none().then_some(Part::PixelProbe)
-            }
-            Part::PixelProbe => None,
-        };
-        if let Some(part) = next {
-            return self.begin(part, *measurement);
-        }
-        self.history.measurements.push(*measurement);
-        self.go_on();
     }
 
     pub(super) fn record_gradients(&mut self) {
