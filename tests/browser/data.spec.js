@@ -230,7 +230,7 @@ test('a run on 100 classes reopens after a reload, and its link and file explain
   await train(page);
   expect(await testError(page)).toBeLessThan(5);
   await expect(card(page, 'Confusion matrix').locator('data-plot')).toBeVisible();
-  await expect(card(page, 'Saved runs')).toContainText('done');
+  await expect(card(page, 'Results')).toContainText(/done\s.*Export/s);
   const model = await saved(page, page.getByRole('button', { name: 'Save model' }));
   await page.reload();
   await reaches(page, 'done');

@@ -123,12 +123,12 @@ test('a checkpoint goes from the relaxed build to the simd build and back', asyn
   await inWorker(safari, 'WebAssembly.validate = () => false');
   const exported = (tab) => saved(tab, rows(tab).first().getByRole('button', { name: 'Export' }));
   await open(page, labHash(recipe));
+  await stepAndStore(page, 3);
+  const begun = await exported(page);
   await train(page);
   const error = await testError(page);
-  await press(page, 'reset');
-  await stepAndStore(page, 3);
   await open(safari, labHash(ENDLESS));
-  await openFile(safari, await exported(page));
+  await openFile(safari, begun);
   await reaches(safari, 'paused');
   await stepAndStore(safari, 2, 5);
   await expect(safari.getByTestId('speed')).toContainText('simd-threads build');

@@ -136,3 +136,41 @@ export const inWorker = (page, code) =>
     const response = await route.fetch();
     await route.fulfill({ response, body: `${code};${await response.text()}` });
   });
+
+/** The Lab's JSON, which is folded away until it is asked for. */
+export async function editor(page) {
+  const field = page.getByLabel('The recipe, as JSON');
+  await field.evaluate((element) => element.closest('details').setAttribute('open', ''));
+  return field;
+}
+
+/** Fills in the Lab's sweep. An axis is the name of a setting and its values. */
+export async function sweep(page, { first, second, seeds, measure }) {
+  await page.locator('.sweep').evaluate((part) => part.setAttribute('open', ''));
+  for (const [end, axis] of Object.entries({ '': first, 2: second })) {
+    if (!axis) continue;
+    await page.locator(`[name=sweep${end}]`).selectOption({ label: axis[0] });
+    const chips = page.getByRole('group', { name: end ? 'Its values' : 'Values', exact: true });
+    if (Array.isArray(axis[1])) {
+      for (const word of axis[1]) await chips.getByLabel(word, { exact: true }).check();
+      for (const word of await chips.locator('label').allTextContents())
+        await chips.getByLabel(word, { exact: true }).setChecked(axis[1].includes(word));
+    } else {
+      await page.locator(`[name=values${end}]`).fill(axis[1]);
+      await page.locator(`[name=values${end}]`).blur();
+    }
+  }
+  if (seeds) await page.locator('[name=seeds]').selectOption(`${seeds}`);
+  if (measure) await page.locator('[name=measure]').selectOption(measure);
+}
+
+/** The rows of a card's CSV, each by its headings. */
+export async function csvOf(page, title) {
+  const file = await saved(page, card(page, title).getByRole('button', { name: /^CSV/ }));
+  const cells = (line) =>
+    [...`,${line}`.matchAll(/,(?:"((?:[^"]|"")*)"|([^,]*))/g)].map(([, text, number]) =>
+      text === undefined ? Number(number) : text.replaceAll('""', '"'),
+    );
+  const [headings, ...rows] = file.toString().trim().split('\r\n').map(cells);
+  return rows.map((row) => Object.fromEntries(headings.map((heading, at) => [heading, row[at]])));
+}

@@ -395,7 +395,7 @@ test('with no room for files it trains, and says once that it will not work offl
 /** Takes a step in the Lab, which is the page or is inside it, and finds the run there after a reload. */
 async function outlivesReload(page, lab = page) {
   await press(lab, 'step');
-  await expect(card(lab, 'Saved runs').getByRole('list')).toContainText('Lab');
+  await expect(card(lab, 'Results').getByRole('button', { name: 'Export' })).toBeVisible();
   await page.reload();
   await reaches(lab, 'paused');
   await expect(lab.getByTestId('status')).toContainText('update 1');

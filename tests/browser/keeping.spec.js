@@ -3,6 +3,7 @@ import { readFileSync } from 'node:fs';
 import {
   card,
   ENDLESS,
+  editor,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -17,7 +18,7 @@ import {
   train,
   visit,
 } from './helpers.js';
-import { button, model, openFile, rows, stepAndStore, stored, update } from './stored.js';
+import { button, lessonRows, model, openFile, rows, stepAndStore, stored, update } from './stored.js';
 
 const ADAM = {
   data: { train: 2000, validation: 500 },
@@ -110,12 +111,12 @@ test('a lesson that was reset stays so in a new tab, and the Lab leads back to i
     await expect(tab.getByTestId('status')).toHaveAttribute('data-state', /ready|done/);
     await act(tab);
     await visit(tab, 'lab');
-    await expect(rows(tab).filter({ hasText: 'done' })).toHaveCount(3);
+    await expect((await lessonRows(tab)).filter({ hasText: 'done' })).toHaveCount(3);
     await tab.close();
   }
   await open(page, '#/one-layer?seed=7', 'ready');
   await visit(page, 'lab');
-  await button(rows(page).first(), 'Go to lesson').click();
+  await button((await lessonRows(page)).first(), 'Go to lesson').click();
   await expect(page).toHaveURL(/one-layer\?seed=7/);
   await reaches(page, 'done');
 });
@@ -137,9 +138,10 @@ test('a run that found no room is stored once another is deleted', async ({ page
   });
   await train(page);
   await expect(page.getByTestId('storage')).toBeVisible();
-  await button(rows(page), 'Delete').click();
+  await expect(rows(page).first()).toContainText('not stored');
+  await button(rows(page).last(), 'Delete').click();
   await button(page.getByRole('dialog'), 'Delete').click();
-  await expect(rows(page)).toHaveText([/done/]);
+  await expect(rows(page)).toHaveText([/done(?!, not stored)/]);
 });
 
 test('Reset is remembered, and the Lab still lists the run', async ({ page }) => {
@@ -150,7 +152,8 @@ test('Reset is remembered, and the Lab still lists the run', async ({ page }) =>
     await page.reload();
     await reaches(page, 'ready');
   }
-  await expect(rows(page)).toHaveCount(2);
+  await expect(rows(page)).toHaveCount(1);
+  await expect(await lessonRows(page)).toHaveCount(1);
 });
 
 test('a saved run is opened, exported, deleted, and goes on from its file', async ({ page }) => {
@@ -364,18 +367,18 @@ test('a database that the browser has closed is opened again', async ({ page }) 
 });
 
 test('small slips in the Lab lose neither the run nor what was typed', async ({ page }) => {
-  const editor = page.getByLabel('The recipe, as JSON');
-  const recipe = async () => JSON.parse(await editor.inputValue());
   await open(page, labHash(TINY));
+  const json = await editor(page);
+  const recipe = async () => JSON.parse(await json.inputValue());
   await train(page);
-  for (const key of ['Space', 'Backspace']) await editor.press(key);
+  for (const key of ['Space', 'Backspace']) await json.press(key);
   await reaches(page, 'done');
   await page.locator('summary', { hasText: 'Fine-tune' }).click();
   await page.locator('[name="finetune.rate"]').press('PageDown');
   await page.locator('details[open]').getByRole('button', { name: 'Leave this stage out' }).click();
   await page.locator('details[open]').getByRole('button', { name: 'Add this stage' }).click();
   await reaches(page, 'done');
-  await page.getByLabel('Preset').press('ArrowDown');
+  await page.locator('[name=preset]').press('ArrowDown');
   await expect.poll(recipe).not.toEqual(TINY);
   await page.goBack();
   await reaches(page, 'done');

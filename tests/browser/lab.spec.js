@@ -1,6 +1,8 @@
 import {
   card,
+  csvOf,
   ENDLESS,
+  editor,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -11,12 +13,12 @@ import {
   saved,
   series,
   TINY,
-  tableNumbers,
   test,
   testError,
   tilesOf,
   train,
 } from './helpers.js';
+import { button, rows } from './stored.js';
 
 const recipeIn = async (page) => JSON.parse(await page.getByLabel('The recipe, as JSON').inputValue());
 
@@ -37,48 +39,76 @@ test('the form, the JSON and the address follow one another', async ({ page }) =
 
   await fill(page, 'Layer 1', 'layers.0.units', 'many');
   await expect(page.locator('[name="layers.0.units"]')).toHaveAttribute('aria-invalid', 'true');
-  await page.getByLabel('The recipe, as JSON').fill(JSON.stringify({ ...TINY, layers: [{ units: 77 }] }));
+  await (await editor(page)).fill(JSON.stringify({ ...TINY, layers: [{ units: 77 }] }));
   await expect(page.locator('[name="layers.0.units"]')).toHaveValue('77');
   await expect(page.locator('[name="pretrain.batch"]')).toHaveAttribute('placeholder', '20');
 });
 
-test('finished runs are kept in a table and overlaid, and a model can be saved', async ({ page }) => {
+test('an error stands beside its field, in a part of the form that opens for it', async ({ page }) => {
+  for (const [change, name] of [
+    [{ layers: [{ units: 32, corruption: { level: 7 } }] }, 'layers.0.corruption.level'],
+    [{ layers: [{ units: 32, activation: 'relu', sparsity: { target: 0.1 } }] }, 'layers.0.sparsity.target'],
+    [{ data: { train: 1000, classes: [1, 'x'] } }, 'data.classes'],
+    [{ measure: { probe: 5000 } }, 'measure.probe'],
+  ]) {
+    await open(page, labHash({ ...TINY, ...change }), 'failed');
+    const field = page.locator(`[name="${name}"]`);
+    await expect(field).toHaveAttribute('aria-invalid', 'true');
+    await expect(field).toHaveAccessibleDescription(await page.getByTestId('failure').textContent());
+    const [above, below] = await Promise.all(
+      [field, page.getByTestId('complaint')].map((part) => part.boundingBox()),
+    );
+    expect(below.y - above.y).toBeLessThan(50);
+  }
+  await expect(page.getByLabel('The recipe, as JSON')).toBeHidden();
+});
+
+test('results outlast a reload, and are named, compared, exported and deleted', async ({ page }) => {
   await open(page, labHash(TINY));
   const errors = [];
   for (const seed of ['1', '2']) {
     await fill(page, 'Seed', 'seed', seed);
     await train(page);
-    errors.push(await testError(page));
+    errors.unshift(await testError(page));
   }
   expect(errors[0]).not.toBe(errors[1]);
-  expect((await tableNumbers(page, /^Finished runs$/)).map((row) => row[2])).toEqual(errors);
-  const curves = await series(page, 'overlaid');
-  expect([curves['Run 1'], curves['Run 2']].map((curve) => Number(curve.at(-1)[1].toFixed(2)))).toEqual(
-    errors,
-  );
+  const name = '=1+1, "<b>first"';
+  await rows(page).last().getByLabel('Name').fill(name);
+  await page.keyboard.press('Enter');
+  await expect(rows(page).getByRole('button', { name: 'Export' })).toHaveCount(2);
+  await page.reload();
+  await reaches(page, 'done');
+  await expect(card(page, 'Results').locator('thead th')).toHaveText([
+    'Name',
+    'State',
+    'Test error (%)',
+    'seed',
+    'Actions',
+  ]);
+  const table = await csvOf(page, 'Results');
+  expect(table).toMatchObject([
+    { Name: 'Run 2: 32 units', seed: 2, 'Test error (%)': errors[0] },
+    { Name: `'${name}`, seed: 1, 'Test error (%)': errors[1] },
+  ]);
+
+  for (const row of await rows(page).all()) await row.getByRole('checkbox').check();
+  await expect(card(page, 'Comparison')).toContainText('They differ in seed.');
+  await expect
+    .poll(async () => (await csvOf(page, 'Comparison')).map((row) => Number(row['Error (%)'].toFixed(2))))
+    .toEqual(errors);
+  await button(rows(page).last(), 'Delete').click();
+  await expect(page.getByRole('dialog')).toContainText(name);
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await expect(rows(page)).toHaveCount(1);
+  await open(page, table[1].Link);
+  await train(page);
+  expect(await testError(page)).toBe(errors[1]);
 
   const file = await saved(page, page.getByRole('button', { name: 'Save model' }));
   const header = JSON.parse(file.toString('utf8', 8, 8 + file.readUInt32LE(0)));
   expect(header['layers.0.weight']).toMatchObject({ dtype: 'F32', shape: [32, 784] });
   await expectAccessible(page);
   await expectFitsPhone(page);
-});
-
-test('a sweep is judged on validation error', async ({ page }) => {
-  await open(page, labHash(TINY));
-  await page.getByText('Sweep one setting').click();
-  await page.getByLabel('Setting', { exact: false }).selectOption('finetune.rate');
-  await page.getByLabel('Values').fill('0.00001, 0.5');
-  await page.getByLabel('Values').blur();
-  await train(page);
-  const [slow, good] = (await tableNumbers(page, 'The sweep')).map(([error]) => error);
-  expect(good).toBeLessThan(slow);
-  await expect(page.getByTestId('sweep-verdict')).toContainText(
-    'Best on validation: finetune.rate = 0.5. Always guessing',
-  );
-  await expect(page.getByTestId('test-error')).toHaveCount(0);
-  await card(page, 'The sweep').getByRole('button', { name: 'Use' }).last().click();
-  expect((await recipeIn(page)).finetune.rate).toBe(0.5);
 });
 
 test('Open in Lab gives the very run of the lesson', async ({ page }) => {
@@ -91,19 +121,6 @@ test('Open in Lab gives the very run of the lesson', async ({ page }) => {
   await reaches(page, 'ready');
   await train(page);
   expect(await testError(page)).toBe(error);
-});
-
-test('a sweep of autoencoders charts the table’s numbers, even if its first run is refused', async ({
-  page,
-}) => {
-  await open(page, `${labHash({ ...TINY, finetune: undefined })}&sweep=pretrain.rate&values=0, 0.1, 0.3`);
-  await train(page);
-  const [, ...errors] = (await tableNumbers(page, 'The sweep')).map(([error]) => error);
-  const charted = Object.values(await series(page, 'Validation error')).map((curve) => curve.at(-1)[1]);
-  expect(charted.map((error) => Number(error.toFixed(2)))).toEqual(errors);
-  await page.getByLabel('Values').fill('0,1; 0,3');
-  await page.getByLabel('Values').blur();
-  await expect(page.getByText('A comma here could be part of a number')).toBeVisible();
 });
 
 test('Copy link has the value that was just typed, and an infinite one is refused by name', async ({
@@ -153,4 +170,17 @@ test('the Lab samples from a generative model, and charts a variational one’s 
       .toBe(40);
   }
   expect(Object.keys(await series(page, 'The terms'))).toEqual(['Rebuilding', 'β × KL']);
+});
+
+test('an autoencoder has a map of its codes, decoded if there are two', async ({ page }) => {
+  for (const [units, x] of [
+    [2, 'Code 1'],
+    [9, 'First principal component'],
+  ]) {
+    await open(page, labHash({ ...TINY, layers: [{ units }], finetune: undefined }));
+    await train(page);
+    await expect
+      .poll(async () => (await csvOf(page, 'The code map')).filter((row) => x in row).length)
+      .toBe(600);
+  }
 });

@@ -1,9 +1,13 @@
 // Saved runs, as the tests see them.
-import { card, expect, press, saved } from './helpers.js';
+import { expect, press, saved } from './helpers.js';
 
 export const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 export const model = (page) => saved(page, button(page, 'Save model'));
-export const rows = (page) => card(page, 'Saved runs').locator('li');
+export const rows = (page) => page.getByTestId('run');
+export async function lessonRows(page) {
+  await page.getByTestId('lesson-runs').evaluate((list) => list.setAttribute('open', ''));
+  return page.getByTestId('lesson-runs').locator('li');
+}
 export const update = async (page) =>
   Number((await page.getByTestId('status').textContent()).match(/update ([\d,]+)/)[1].replace(/,/g, ''));
 

@@ -2,6 +2,7 @@
 import {
   card,
   ENDLESS,
+  editor,
   expect,
   labHash,
   open,
@@ -16,7 +17,7 @@ import {
   visit,
 } from './helpers.js';
 
-const edit = (page, recipe) => page.getByLabel('The recipe, as JSON').fill(JSON.stringify(recipe));
+const edit = async (page, recipe) => (await editor(page)).fill(JSON.stringify(recipe));
 const statusText = (page) => page.getByTestId('status').textContent();
 const filterPicture = (page) =>
   page

@@ -5,15 +5,16 @@ import { rows, stepAndStore, update } from './stored.js';
 
 const fixture = (name) => readFileSync(`tests/fixtures/${name}`);
 const RUN = JSON.parse(fixture('saved-run-1.json'));
+const ENTRY = JSON.parse(fixture('notebook-1.json'));
 const SET = JSON.parse(fixture('own-data-1/stored.json'));
 
 /** A tab that fills both databases as that release did, and like it keeps them open, whoever asks. */
-async function oldTab(context) {
+async function oldTab(context, runs = [RUN]) {
   const tab = await context.newPage();
   await tab.route('**/old', (route) => route.fulfill({ contentType: 'text/html', body: '' }));
   await tab.goto('./old');
   await tab.evaluate(
-    async ([run, checkpoint, { summary, packed }]) => {
+    async ([runs, checkpoint, { summary, packed }]) => {
       const blob = (text) => new Blob([Uint8Array.from(atob(text), (char) => char.charCodeAt(0))]);
       const create = (name, fill) =>
         new Promise((resolve) => {
@@ -23,8 +24,14 @@ async function oldTab(context) {
         });
       self.held = await Promise.all([
         create('sdae-lab-runs', (base) => {
-          base.createObjectStore('runs', { keyPath: 'id' }).put(run);
-          base.createObjectStore('files').put(blob(checkpoint), run.id);
+          const [list, files] = [
+            base.createObjectStore('runs', { keyPath: 'id' }),
+            base.createObjectStore('files'),
+          ];
+          for (const run of runs) {
+            list.put(run);
+            files.put(blob(checkpoint), run.id);
+          }
         }),
         create('sdae-lab-data', (base) =>
           base
@@ -33,7 +40,7 @@ async function oldTab(context) {
         ),
       ]);
     },
-    [RUN, fixture('saved-run-1.safetensors').toString('base64'), SET],
+    [runs, fixture('saved-run-1.safetensors').toString('base64'), SET],
   );
   return tab;
 }
@@ -42,11 +49,38 @@ test('its run reopens, and its data set trains', async ({ page, context }) => {
   await (await oldTab(context)).close();
   await open(page, RUN.address, 'paused');
   expect(await update(page)).toBe(2);
-  await expect(rows(page)).toHaveText([/Lab: 4 units, seed 1/]);
+  await expect(rows(page).getByLabel('Name')).toHaveValue('Run 1: 4 units');
   await train(page);
   await open(page, `#/backprop?data=${SET.summary.fingerprint}`);
   await expect(page.getByTestId('data-in-use')).toContainText('Your data: old.csv');
   await train(page);
+});
+
+test('the runs of its sweep become one entry', async ({ page, context }) => {
+  const runs = ENTRY.runs.map(({ recipe }, id) => ({ ...RUN, id: `${id}`, recipe, address: ENTRY.address }));
+  await (await oldTab(context, runs)).close();
+  await open(page, labHash(ENDLESS));
+  await expect(page.getByTestId('sweep').getByLabel('Name')).toHaveValue('Sweep 1: Layer 1 units');
+  await expect(page.getByTestId('sweep')).toContainText('0 of 2 runs');
+});
+
+test('a notebook of format 1 keeps its names, and its sweep goes on', async ({ page, context }) => {
+  const tab = await oldTab(context);
+  await tab.evaluate(
+    (entry) =>
+      new Promise((onsuccess) => {
+        const request = Object.assign(indexedDB.open('sdae-lab-notebook', 1), { onsuccess });
+        request.onupgradeneeded = () =>
+          request.result.createObjectStore('entries', { keyPath: 'id' }).put(entry);
+      }),
+    ENTRY,
+  );
+  await tab.close();
+  await open(page, ENTRY.address, 'paused');
+  await train(page);
+  await expect(page.getByTestId('sweep').getByLabel('Name')).toHaveValue('Week 3');
+  await expect(rows(page)).toHaveCount(2);
+  await expect(rows(page).first().getByLabel('Name')).toHaveValue('The small one');
 });
 
 test('while its tab holds the database, the page says so and trains; afterwards nothing is missing', async ({

@@ -4,6 +4,7 @@ import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { changed } from '../runs/changes.js';
 import { Experiment } from '../runs/experiment.js';
 import { savedRunOf } from '../runs/keeper.js';
+import { Queue } from '../runs/queue.js';
 import { recordingOf } from '../runs/recording.js';
 import { isFinal, keyOf } from '../runs/saved-runs.js';
 import { recall, remember } from '../runs/tab-notes.js';
@@ -40,6 +41,7 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {boolean} [choosesData] it is the view that does
  * @property {Settings} [display] the first values of choices that change only how results are shown
  * @property {boolean} [isFigureFirst] on a phone, the figure comes before the words
+ * @property {boolean} [queuesRuns] several runs take turns in the workers, and only their numbers can be shown
  * @property {boolean} [keepsRunning] when the visitor leaves
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
  * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
@@ -85,10 +87,10 @@ export class LessonState {
     const { id: route, title: view, lesson } = this;
     const made = this.#made;
     const keeping = { route, view, address: address(route, writeSettings(lesson, made)), isFresh };
-    return new Experiment(
-      this.specs(made).map((spec) => ({ ...spec, file })),
-      { ...lesson.loading, keeping },
-    );
+    const specs = this.specs(made).map((spec) => ({ ...spec, file }));
+    return lesson.queuesRuns && specs.length > 1
+      ? new Queue(specs, keeping)
+      : new Experiment(specs, { ...lesson.loading, keeping });
   }
 
   get query() {
@@ -212,6 +214,12 @@ export class LessonState {
     this.experiment = this.#newExperiment(start);
     this.marks = {};
     changed();
+  }
+
+  /** Closes the runs on show while `work` changes what is stored of them. @param {() => Promise<unknown>} work */
+  async whileClosed(work) {
+    await this.experiment.leave();
+    await work().finally(() => this.#replace({}));
   }
 
   /** Stale runs are only left, so that their settings still lead back to them. */

@@ -9,8 +9,11 @@ const listeners = new Set();
 let timer;
 let isQueued = false;
 
-/** @param {() => void} listener */
-export const onChange = (listener) => listeners.add(listener);
+/** Returns a way to stop listening. @param {() => void} listener */
+export function onChange(listener) {
+  listeners.add(listener);
+  return () => listeners.delete(listener);
+}
 
 /** Tells the listeners before the next paint. */
 export function changed() {

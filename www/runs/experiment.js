@@ -18,7 +18,7 @@ export class Experiment {
   #pace = [];
   #isLazy;
   #needs;
-  #isLeft = false;
+  isLeft = false;
 
   /**
    * @param {RunSpec[]} specs
@@ -32,17 +32,18 @@ export class Experiment {
       ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient }),
     );
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
-    if (!isLazy) return;
-    refreshSavedRuns().then(() => {
-      for (const run of this.runs) if (run.keeper?.hasPast && !this.#isLeft) run.open();
-    });
+    if (isLazy) refreshSavedRuns().then(() => this.isLeft || this.openStored());
+  }
+
+  openStored() {
+    for (const run of this.runs) if (run.keeper?.hasPast) run.open();
   }
 
   /** @returns {RunState} */
   get state() {
     if (this.#needs.some((remote) => remote.error)) return 'failed';
     if (this.#needs.some((remote) => !remote.isOpen)) return 'loading';
-    const states = this.runs.map((run) => (this.#isLazy && !run.host && !run.error ? 'ready' : run.state));
+    const states = this.runs.map((run) => (this.#isLazy && !run.host && !run.isOver ? 'ready' : run.state));
     if (this.canRetry) return 'failed';
     // One run that diverges is a result among others, so the rest go on.
     /** @type {RunState[]} */
@@ -96,8 +97,8 @@ export class Experiment {
 
   /** Its runs are stored, and then closed. @param {boolean} [isReset] */
   leave(isReset) {
-    this.#isLeft = true;
-    for (const run of this.runs) run.leave(isReset);
+    this.isLeft = true;
+    return Promise.all(this.runs.map((run) => run.leave(isReset)));
   }
 
   /** @param {'train' | 'pause' | 'step'} action */

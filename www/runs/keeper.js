@@ -79,6 +79,10 @@ export class Keeper {
     if (unsaved) [this.#id, this.#unsaved] = [id, unsaved];
   }
 
+  get key() {
+    return this.#place.key;
+  }
+
   /** Whether there is anything to go on from, without reading it. */
   get hasPast() {
     return !this.#isFresh && Boolean(this.#unsaved ?? savedRunOf(this.#place.key));

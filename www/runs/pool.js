@@ -6,7 +6,7 @@ import { Host } from './host.js';
 /** @import { Engine } from '../../js/engine/load.js' */
 
 /** Each worker holds its own copy of the data, so a machine with many cores does not use them all. */
-const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
+export const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
 
 /** @type {Host[]} */
 let hosts = [];

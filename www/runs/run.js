@@ -10,7 +10,7 @@ import { isFinal, savedRuns } from './saved-runs.js';
 /** @import { Keeping } from './keeper.js' */
 /** @import { RunNotice, RunReport } from '../../js/engine/driven-run.js' */
 /** @import { Source } from '../../js/engine/driver.js' */
-/** @import { History, Outline, Progress, Recipe } from '../../js/engine/wasm/simd/sdae.js' */
+/** @import { History, Outcome, Outline, Part, Progress, Recipe } from '../../js/engine/wasm/simd/sdae.js' */
 /** @typedef {'loading' | 'ready' | 'training' | 'paused' | 'done' | 'failed'} RunState */
 
 /** What a run's finished model does, once its recipe has been read. @param {Pick<Run, 'outline'> | undefined} run */
@@ -57,6 +57,8 @@ export class Run extends Remote {
   #group;
   #file;
   #isPatient;
+  /** What is left of a run that has been shelved. @type {Map<Part, Outcome | undefined> | undefined} */
+  #outcomes;
   #end = () => {};
   /** Resolves when it has finished or diverged. @type {Promise<void>} */
   ended = new Promise((resolve) => {
@@ -83,7 +85,7 @@ export class Run extends Remote {
   /** @returns {RunState} */
   get state() {
     if (this.failure) return 'failed';
-    if (!this.progress || !this.isOpen) return 'loading';
+    if (!this.progress || !(this.isOpen || this.#outcomes)) return 'loading';
     if (this.progress.state === 'done') return 'done';
     if (this.#isWanted || this.#isWorking) return 'training';
     return this.progress.updates > 0 ? 'paused' : 'ready';
@@ -224,6 +226,20 @@ export class Run extends Remote {
     if (isFinal(progress)) this.#end();
     (isWorking && this.state === state && this.stage === stage ? progressed : changed)();
     this.keeper?.consider();
+  }
+
+  /** Its final score on some held-out examples, with the error on each. @param {Part} part */
+  async outcome(part) {
+    return this.#outcomes ? this.#outcomes.get(part) : this.ask('outcome', this.progress?.stage ?? 0, part);
+  }
+
+  /** Frees its worker of it, once it is stored. Its numbers stay, with the outcomes on these parts. @param {Part[]} parts */
+  async shelve(parts) {
+    const outcomes = await Promise.all(parts.map((part) => this.outcome(part)));
+    await this.keeper?.flush();
+    this.#outcomes = new Map(parts.map((part, index) => [part, outcomes[index]]));
+    this.close();
+    changed();
   }
 
   /** Closes it for good, once it is stored. @param {boolean} [isReset] then it does not reopen by itself */

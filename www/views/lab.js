@@ -1,171 +1,86 @@
+// The Lab: any recipe, or a sweep of it, and a table of all that has been trained.
 import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
 import { fingerprintIn, namesOtherData, pointedAt, unpointed } from '../../js/engine/fingerprint.js';
-import { canonical, recipeJson } from '../../js/engine/recipes.js';
+import { recipeJson } from '../../js/engine/recipes.js';
 import { PRESET_NAMES, preset } from '../lessons/presets.js';
-import { changed } from '../runs/changes.js';
-import { despiteCrash } from '../runs/pool.js';
-import { taskOf } from '../runs/run.js';
-import { errorCard, stagesCard } from '../widgets/curves.js';
 import { fieldValue, quietButton } from '../widgets/inputs.js';
-import { bySize, card, columns, note } from '../widgets/layout.js';
-import { mistakeCards } from '../widgets/mistakes.js';
-import { restorationStrips, shownExamples } from '../widgets/restorations.js';
-import { saveFile } from '../widgets/save.js';
-import { datedScore, scoreFigures } from '../widgets/scores.js';
-import { layerFilters, stageHourglass } from '../widgets/stack.js';
-import { formatRecipe, parseRecipe } from './lab/fields.js';
+import { note } from '../widgets/layout.js';
+import { checkOf } from './lab/checks.js';
+import { readCurves } from './lab/comparison.js';
+import { editor } from './lab/editor.js';
+import { presetIn, record, tickedRows } from './lab/entries.js';
+import { parseRecipe } from './lab/fields.js';
+import { openModelButton } from './lab/files.js';
 import { recipeForm } from './lab/form.js';
-import { generatingCards } from './lab/generating.js';
-import { notebookCards, record } from './lab/notebook.js';
-import { openModelButton, savedRunsCard } from './lab/saved.js';
-import { sweepCards, sweepForm, sweepRuns } from './lab/sweep.js';
+import { lessonRuns } from './lab/lesson-runs.js';
+import { resultsCards } from './lab/results.js';
+import { runCards } from './lab/run-cards.js';
+import { NO_SWEEP, sweepOf } from './lab/sweep.js';
+import { sweepCard } from './lab/sweep-chart.js';
+import { sweepForm } from './lab/sweep-form.js';
 
 /** @import { Lesson, LessonState } from '../lessons/state.js' */
-/** @import { Run } from '../runs/run.js' */
 
-/** The engine's word on the text in the editor. @type {{ text?: string, filled?: unknown, problem?: string, wrongField?: string }} */
+/** Stands until the engine has answered about a newer recipe. @type {import('./lab/checks.js').Check} */
 let check = {};
 
 /** @param {LessonState} state */
-function checked({ settings, nextData }) {
-  const text = pointedAt(settings.recipe, nextData.fingerprint);
-  if (check.text !== text) {
-    check = { ...check, text };
-    despiteCrash((host) => host.outline(text))
-      .then(
-        ({ outline }) => ({ filled: JSON.parse(outline.recipe) }),
-        (error) => ({ problem: error.message, wrongField: error.field }),
-      )
-      .then((outcome) => {
-        if (check.text === text) check = { text, ...outcome };
-        changed();
-      });
-  }
-  return check;
-}
-
-/** @param {LessonState} state */
 function knobs(state) {
-  const recipe = parseRecipe(state.settings.recipe);
+  const { settings, nextData } = state;
+  const recipe = parseRecipe(settings.recipe);
+  check = checkOf(pointedAt(settings.recipe, nextData.fingerprint)) ?? check;
   const set = (/** @type {unknown} */ recipe) =>
     state.set({ recipe: recipeJson(recipe) }, { isUndoable: true });
-  const current = PRESET_NAMES.find(
-    (name) => canonical(recipeJson(preset(name))) === canonical(state.settings.recipe),
-  );
+  const current = presetIn(settings.recipe);
   return html`<label class="field"><b>Preset</b>
-      <select @change=${(/** @type {Event} */ event) => set(preset(fieldValue(event)))}>
+      <select name="preset" @change=${(/** @type {Event} */ event) => set(preset(fieldValue(event)))}>
         <option disabled .selected=${live(!current)}>your own</option>
         ${PRESET_NAMES.map((name) => html`<option .selected=${live(name === current)}>${name}</option>`)}
       </select>
     </label>
-    ${recipe ? recipeForm({ recipe, ...checked(state), set }) : note('The form returns when the JSON is a recipe.')}
-    <div class="form">${sweepForm(state)}</div>`;
-}
-
-/** @param {LessonState} state @param {unknown} [tool] */
-function editor(state, tool) {
-  const text = state.settings.recipe;
-  const recipe = parseRecipe(text);
-  // Text that is being typed is left as it is. Text from a link or the form is laid out.
-  const shown = text === state.display.typed || !recipe ? text : formatRecipe(recipe);
-  /** @param {Event} event */
-  function type(event) {
-    state.show({ typed: fieldValue(event) });
-    state.set({ recipe: fieldValue(event) });
-  }
-  // Otherwise the run bar says the same.
-  const problem = state.isStale ? checked(state).problem : undefined;
-  return card(
-    'The recipe',
-    html`<textarea aria-label="The recipe, as JSON" spellcheck="false" autocapitalize="off" .value=${live(shown)} @input=${type}></textarea>
-      ${problem ? html`<p class="notice" role="alert">${problem}</p>` : nothing}`,
-    {
-      isPicture: false,
-      tools: [tool, quietButton('Save JSON', () => saveFile('recipe', 'json', `${shown}\n`))],
-    },
-  );
-}
-
-/** @param {LessonState} state @param {Run} run */
-function summary(state, run) {
-  const save = async () =>
-    saveFile('model', 'safetensors', /** @type {Uint8Array<ArrayBuffer>} */ (await run.ask('save')));
-  const measure = taskOf(run) === 'reconstruct' ? 'Squared error' : 'Error';
-  const label =
-    run.recipe?.data?.set === 'points'
-      ? `${measure} on the training points`
-      : `Test ${measure.toLowerCase()}`;
-  const figures = scoreFigures(
-    run,
-    label,
-    /** @type {const} */ ([
-      ['Validation', 'validation'],
-      ['Probe on the code', 'probe'],
-      ['Probe on the pixels', 'pixel_probe'],
-    ])
-      .filter(([, part]) => run.progress?.result?.[part])
-      .map(([name, part]) => [name, datedScore(run, part)]),
-  );
-  return card('The model', [stageHourglass(run), figures], {
-    tools: [
-      openModelButton(state),
-      run.isOpen && !run.host?.death ? quietButton('Save model', save) : nothing,
-    ],
-  });
-}
-
-/** The pictures that suit this run. @param {Run} run */
-function pictures(run) {
-  const { outline, recipe, stage } = run;
-  if (!outline?.images || !recipe?.layers || !stage) return nothing;
-  const [depth, across] = [recipe.layers.length, bySize(7, 16)];
-  const isClassifier = taskOf(run) === 'classify';
-  const trained = stage.kind === 'pretrain' ? stage.frozen + 1 : depth;
-  const noise = !isClassifier && recipe.finetune ? recipe.finetune.corruption : recipe.layers[0]?.corruption;
-  const digits = () =>
-    card(
-      `Reconstructions of ${shownExamples(run)}`,
-      restorationStrips(run.peek('restorations', [trained, across, noise], 'digits'), across, run.hasStarted),
-    );
-  return [
-    layerFilters(run, depth),
-    (recipe.pretrain || !isClassifier) && run.peek('hasStack', []) ? digits() : nothing,
-    isClassifier ? mistakeCards(run) : nothing,
-  ];
+    <div class="form">
+      ${recipe ? recipeForm({ recipe, ...check, set }) : note('The form returns when the JSON is a recipe.')}
+      ${recipe ? sweepForm(state) : nothing} ${editor(state, check.problem)}
+      ${quietButton('Go to the results ↓', () => document.querySelector('.more')?.scrollIntoView())}
+    </div>`;
 }
 
 /** @type {Lesson} */
 export default {
   text: [
-    'Every lesson is made of recipes like this one. Change the form or the JSON. The address keeps up, so a link reproduces the run.',
+    'Every lesson is made of recipes like this one. Change any setting, or sweep it. The address keeps up, so a link reproduces the run.',
   ],
-  controls: {
-    recipe: { kind: 'text', initial: JSON.stringify(preset('quick')) },
-    sweep: { kind: 'text', initial: '' },
-    values: { kind: 'text', initial: '' },
-  },
+  controls: Object.fromEntries(
+    Object.entries({ recipe: JSON.stringify(preset('quick')), ...NO_SWEEP }).map(([name, initial]) => [
+      name,
+      { kind: 'text', initial },
+    ]),
+  ),
+  display: { ticked: [], toggled: [] },
   knobs,
   hasOwnSeed: true,
+  queuesRuns: true,
   pinnedData: ({ recipe }) => fingerprintIn(recipe),
   unpin: ({ recipe }) => ({ recipe: unpointed(recipe) }),
   declines: (_, { recipe }) =>
     namesOtherData(recipe) ? 'This recipe names other data in data.set.' : undefined,
   runs(settings, data) {
-    const sweep = sweepRuns(settings, data);
-    return sweep.length > 0 ? sweep : [{ name: 'This run', recipe: settings.recipe }];
+    const { cells } = sweepOf(settings, data);
+    return cells.length > 0
+      ? cells.flatMap(({ runs }) => runs)
+      : [{ name: 'This run', recipe: settings.recipe }];
   },
 
-  react: record,
-  figure(state) {
-    const [run] = state.runs;
-    if (sweepRuns(state.made).length > 0) return [editor(state, openModelButton(state)), sweepCards(state)];
-    return [
-      columns(editor(state), summary(state, run)),
-      generatingCards(state, run),
-      columns(stagesCard(run), errorCard([run])),
-      pictures(run),
-    ];
+  react(state) {
+    record(state);
+    readCurves(tickedRows(state));
   },
-  details: (state) => [notebookCards(state), savedRunsCard(state)],
+  figure(state) {
+    const sweep = sweepOf(state.made, state.data);
+    return sweep.cells.length > 0
+      ? sweepCard(state, sweep, openModelButton(state))
+      : runCards(state, state.runs[0]);
+  },
+  details: (state) => [resultsCards(state), lessonRuns(state)],
 };

@@ -25,6 +25,18 @@ function extentOf(codes) {
 /** @param {Run} run */
 export const mapOf = (run) => run.peek('codeMap', [MAPPED]);
 
+/** The codes of each class. @param {Run} run @returns {Mark[]} */
+export function codeDots(run) {
+  const map = mapOf(run);
+  return (run.outline?.classes ? classesOf(run) : [{ label: 0, name: 'Images' }]).map(({ label, name }) => ({
+    kind: 'dots',
+    name,
+    size: 2.2,
+    color: seriesColor(label),
+    points: map?.codes.filter((_, index) => (map.labels[index] ?? 0) === label) ?? [],
+  }));
+}
+
 /**
  * @param {Run} run
  * @param {{ zoom?: number, around?: number[], marks?: Mark[], onPoint?: Chart['onPoint'] }} [view] `around` is where a zoom looks
@@ -37,14 +49,6 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
     evenly(at - (side / 2) * (1 - 1 / ACROSS), at + (side / 2) * (1 - 1 / ACROSS), ACROSS),
   );
   const places = ys.flatMap((y) => xs.map((x) => [x, y]));
-  const classes = run.outline?.classes ? classesOf(run) : [{ label: 0 }];
-  /** @type {Mark[]} */
-  const dots = classes.map(({ label }) => ({
-    kind: 'dots',
-    size: 2.2,
-    color: seriesColor(label),
-    points: map?.codes.filter((_, index) => (map.labels[index] ?? 0) === label) ?? [],
-  }));
   const [x, y] = middle.map((at, axis) => ({
     label: `Code ${axis + 1}`,
     domain: /** @type {[number, number]} */ ([at - side / 2, at + side / 2]),
@@ -56,10 +60,11 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
     alt: `${run.name}: a map of the codes, with the decoded picture of each place`,
     shape: 'square',
     isOnSlate: true,
+    hasNumbers: true,
     holdsTouch: Boolean(onPoint),
     marks: [
       { kind: 'tiles', color: '--chalk', opacity: 0.6, size: side / ACROSS, tiles, points: places },
-      ...dots,
+      ...codeDots(run),
       ...marks,
     ],
     onPoint,

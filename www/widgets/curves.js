@@ -72,18 +72,21 @@ export function errorCard(runs, { title = 'Test error', caption, parts = ['test'
   const isRate = task !== 'reconstruct';
   const marks = runs.flatMap(({ name, history, outline }, index) => {
     const when = timeline(outline, (stage) => stage.task === task);
-    /** @param {'test' | 'validation'} part @returns {Mark} */
-    const line = (part) => ({
+    // Each stage is of another model, so no line joins one to the next.
+    const stages = [...new Set(history.measurements.map(({ stage }) => stage))];
+    /** @param {'test' | 'validation'} part @param {number} [stage] @returns {Mark} */
+    const line = (part, stage) => ({
       kind: 'line',
       name: part === parts[0] ? name : `${name}, validation`,
       color: seriesColor(index),
       isDashed: part !== parts[0],
       size: history.measurements.length < 40 ? 3 : 0,
       points: history.measurements.flatMap((at) =>
-        at[part] ? [[when(at), at[part].error * (isRate ? 100 : 1)]] : [],
+        at[part] && at.stage === stage ? [[when(at), at[part].error * (isRate ? 100 : 1)]] : [],
       ),
     });
-    return parts.map(line).filter((mark) => !mark.isDashed || mark.points.length > 0);
+    const lines = parts.flatMap((part) => stages.map((stage) => line(part, stage)));
+    return [line(parts[0]), ...lines.filter(({ points }) => points.length > 0)];
   });
   const y = { label: isRate ? 'Error (%)' : 'Squared error', from: 0, format: significant };
   const x = {

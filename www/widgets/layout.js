@@ -1,7 +1,7 @@
 // The boxes that figures stand in.
 import { styleMap } from 'lit/directives/style-map.js';
 import { html, nothing } from 'lit/html.js';
-import { saveData, savePng } from './save.js';
+import { saveData, savePng, saveSvg } from './save.js';
 
 /** The colour of the series or run at `index`, as a CSS variable. @param {number} index */
 export const seriesColor = (index) => `--series-${index % 10}`;
@@ -27,7 +27,7 @@ export function card(title, content, { caption, tools, isPicture = true, isMain 
     <header>
       <h2>${title}</h2>
       ${isPicture ? html`<span class="tag"><span>precomputed</span><span>other settings</span></span>` : nothing}
-      ${tools} ${exporter('CSV', saveData)} ${isPicture ? exporter('PNG', savePng) : nothing}
+      ${tools} ${exporter('CSV', saveData)} ${exporter('SVG', saveSvg)} ${isPicture ? exporter('PNG', savePng) : nothing}
     </header>
     ${content} ${caption ? html`<figcaption class="note">${caption}</figcaption>` : nothing}
   </figure>`;

@@ -11,13 +11,15 @@
  * @property {string} [text]
  * @property {import('../../js/engine/wasm/simd/sdae.js').Tiles} [tiles]
  * @property {number} [opacity]
- * @property {number} [offset] of bars that stand side by side
+ * @property {number} [offset] of bars that stand side by side, or of spreads, in pixels
+ * @property {boolean} [isJoined] whether a line joins spreads
  */
 /** @typedef {(pen: CanvasRenderingContext2D, mark: Mark, toX: (x: number) => number, toY: (y: number) => number) => void} Painter */
 
 /** The tiles, one under another. @param {NonNullable<Mark['tiles']>} tiles */
 function sheetOf({ count, side, pixels }) {
-  const [sheet, image] = [new OffscreenCanvas(side, count * side), new ImageData(side, count * side)];
+  const sheet = Object.assign(document.createElement('canvas'), { width: side, height: count * side });
+  const image = new ImageData(side, count * side);
   new Uint32Array(image.data.buffer).set(Uint32Array.from(pixels, (grey) => 0xff000000 + grey * 0x010101));
   sheet.getContext('2d')?.putImageData(image, 0, 0);
   return sheet;
@@ -32,7 +34,7 @@ function circles(pen, { points, size = 3.5 }, toX, toY) {
   }
 }
 
-/** @type {Record<'line' | 'dots' | 'rings' | 'bars' | 'cells' | 'arrows' | 'glyphs' | 'paths' | 'tiles', Painter>} */
+/** @type {Record<'line' | 'spreads' | 'dots' | 'rings' | 'bars' | 'cells' | 'arrows' | 'glyphs' | 'paths' | 'tiles', Painter>} */
 export const MARKS = {
   /** With dots, if it has a `size`. */
   line(pen, mark, toX, toY) {
@@ -41,6 +43,16 @@ export const MARKS = {
     for (const [x, y] of mark.points) pen.lineTo(toX(x), toY(y));
     pen.stroke();
     if (mark.size || mark.points.length === 1) MARKS.dots(pen, mark, toX, toY);
+  },
+
+  /** `[x, mean, lowest, highest]` */
+  spreads(pen, mark, toX, toY) {
+    const across = (/** @type {number} */ x) => toX(x) + (mark.offset ?? 0);
+    for (const [x, , low, high] of mark.points.filter(([, , low, high]) => high > low)) {
+      pen.fillRect(across(x) - 1, toY(high), 2, toY(low) - toY(high));
+      for (const end of [low, high]) pen.fillRect(across(x) - 6, toY(end) - 1, 12, 2);
+    }
+    MARKS[mark.isJoined ? 'line' : 'dots'](pen, { ...mark, size: 4 }, across, toY);
   },
 
   dots(pen, mark, toX, toY) {

@@ -62,9 +62,7 @@ export class PaintedElement extends HTMLElement {
     const [picture, pen] = [this.#picture, this.#canvas.getContext('2d')];
     const { clientWidth: width, clientHeight: height } = this;
     if (!picture || !pen || width === 0) return;
-    const style = getComputedStyle(this);
-    const color = (/** @type {string} */ name) => style.getPropertyValue(name);
-    const em = Number.parseFloat(style.fontSize);
+    const { em, color } = this.#look;
     const wanted = JSON.stringify(
       [picture, width, height, devicePixelRatio, em, color('--ink'), this.mood],
       brief,
@@ -76,7 +74,20 @@ export class PaintedElement extends HTMLElement {
       height: Math.round(height * devicePixelRatio),
     });
     pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `${style.fontSize} ${style.fontFamily}`;
-    this.paint({ pen, width, height, em, color }, picture);
+    this.paintWith(pen);
+  }
+
+  get #look() {
+    const style = getComputedStyle(this);
+    const color = (/** @type {string} */ name) => style.getPropertyValue(name);
+    return { color, em: Number.parseFloat(style.fontSize), font: `${style.fontSize} ${style.fontFamily}` };
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  paintWith(pen) {
+    const { clientWidth: width, clientHeight: height } = this;
+    const { font, em, color } = this.#look;
+    pen.font = font;
+    if (this.#picture) this.paint({ pen, width, height, em, color }, this.#picture);
   }
 }

@@ -14,11 +14,22 @@ import { PaintedElement } from './painted.js';
  * @property {Mark[]} marks
  * @property {'tall' | 'square' | 'fill'} [shape]
  * @property {string} [alt] what it shows, in words. With this it has no axes
+ * @property {boolean} [hasNumbers] to export, although it has no axes
  * @property {boolean} [isOnSlate]
  * @property {boolean} [holdsTouch] a finger draws on it, and does not scroll the page
  * @property {string} [empty] what to say while there are no points
  * @property {(point: [number, number], isPressed: boolean, isStart: boolean) => void} [onPoint] for a pointer, or the arrow keys and Space
  */
+
+/** What a point of these marks holds after its x and y. @param {Chart} chart @returns {Record<string, string[] | undefined>} */
+const extras = ({ x, y }) => ({
+  arrows: [`Change in ${x.label}`, `Change in ${y.label}`],
+  spreads: ['Lowest', 'Highest'],
+});
+
+/** Whether it is a picture with no numbers to export. @param {Chart} chart */
+const isBare = ({ alt, hasNumbers, marks }) =>
+  alt && !hasNumbers && !marks.some(({ kind }) => kind === 'arrows');
 
 /** @type {Record<string, [number, number]>} */
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, 1], ArrowDown: [0, -1], ' ': [0, 0] };
@@ -37,9 +48,13 @@ function drawAxes({ pen, em, color }, chart, { area, x, y, toX, toY }) {
   pen.fillRect(area.left, Math.round(bottom), area.width, 1);
   for (const [value, text] of y.ticks) pen.fillText(text, area.left - 0.4 * em, toY(value));
   pen.textAlign = 'center';
-  for (const [value, text] of x.ticks) {
+  let free = -Infinity;
+  for (const [value, text] of x.ticks.toSorted(([a], [b]) => a - b)) {
     pen.fillRect(Math.round(toX(value)), bottom, 1, 4);
+    const half = pen.measureText(text).width / 2;
+    if (toX(value) - half < free) continue;
     pen.fillText(text, toX(value), bottom + 1.1 * em);
+    free = toX(value) + half + 2;
   }
   /** @param {Axis} axis */
   const title = ({ label, isLog }) => (isLog ? `${label}, log scale` : label);
@@ -102,19 +117,19 @@ class DataPlot extends PaintedElement {
     return this.matches(':focus-visible') ? this.#cursor : undefined;
   }
 
-  /** The numbers that it draws, for export. A bare picture has none, unless it has arrows. */
+  /** The numbers that it draws, for export. */
   get rows() {
-    const { x, y, marks = [], alt } = this.picture ?? {};
-    const hasArrows = marks.some(({ kind }) => kind === 'arrows');
-    if (!x || !y || (alt && !hasArrows)) return [];
+    const chart = this.picture;
+    if (!chart || isBare(chart)) return [];
+    const { x, y, marks } = chart;
     const headings = [
       'Series',
       x.label,
       y.label,
-      ...(hasArrows ? [`Change in ${x.label}`, `Change in ${y.label}`] : []),
+      ...new Set(marks.flatMap(({ kind }) => extras(chart)[kind] ?? [])),
     ];
     /** @param {number} value */
-    const named = (value) => x.ticks?.find(([at]) => at === value)?.[1] ?? value;
+    const named = (value) => x.ticks?.find(([at, text]) => at === value && text !== `${value}`)?.[1] ?? value;
     const rows = marks.flatMap(({ name, points }) =>
       name
         ? points.map(([first, ...rest]) =>
@@ -133,7 +148,9 @@ class DataPlot extends PaintedElement {
       : { left: 4.6 * em, top: 0.8 * em, width: width - 6.3 * em, height: height - 4 * em };
     pen.fillStyle = chart.isOnSlate ? color('--slate') : 'transparent';
     pen.fillRect(0, 0, width, height);
-    const points = chart.marks.flatMap((mark) => mark.points);
+    const points = chart.marks.flatMap(({ kind, points }) =>
+      kind === 'spreads' ? points.flatMap(([x, ...ys]) => ys.map((y) => [x, y])) : points,
+    );
     const [x, y] = [chart.x, chart.y].map((axis, index) =>
       layOut(
         axis,
@@ -149,6 +166,7 @@ class DataPlot extends PaintedElement {
 
     if (!chart.alt) drawAxes(easel, chart, { area, x, y, toX, toY });
     Object.assign(pen, { textAlign: 'center', textBaseline: 'middle' });
+    pen.save();
     pen.beginPath();
     pen.rect(area.left - 6, area.top - 6, area.width + 12, area.height + 12);
     pen.clip();
@@ -174,6 +192,7 @@ class DataPlot extends PaintedElement {
       MARKS[mark.kind](pen, mark, toX, toY);
       pen.restore();
     }
+    pen.restore();
   }
 }
 customElements.define('data-plot', DataPlot);
@@ -189,7 +208,7 @@ export function legend(marks) {
 /** @param {Chart} chart */
 export function plot(chart) {
   const keys = chart.onPoint ? '. Arrow keys move a cursor, and Space presses.' : '';
-  return html`<data-plot class="${chart.shape ?? ''} ${chart.alt && !chart.marks.some(({ kind }) => kind === 'arrows') ? 'bare' : ''} ${chart.holdsTouch ? 'holds-touch' : ''}" role=${chart.onPoint ? 'application' : 'img'}
+  return html`<data-plot class="${chart.shape ?? ''} ${isBare(chart) ? 'bare' : ''} ${chart.holdsTouch ? 'holds-touch' : ''}" role=${chart.onPoint ? 'application' : 'img'}
     tabindex=${chart.onPoint ? 0 : nothing} aria-label="${chart.alt ?? `${chart.y.label} against ${chart.x.label}`}${keys}" .picture=${chart}></data-plot>`;
 }
 

@@ -2,6 +2,7 @@
 import { html, nothing, svg } from 'lit/html.js';
 import { changed } from '../runs/changes.js';
 import { downloadProgress } from '../runs/downloads.js';
+import { Queue } from '../runs/queue.js';
 import { savedRuns } from '../runs/saved-runs.js';
 import { stageName } from './curves.js';
 import { counted, duration, fixed, whole } from './format.js';
@@ -43,7 +44,10 @@ const button = (name, label, isEnabled, act) =>
 const sum = (items, value) => items.reduce((total, item) => total + value(item), 0);
 
 /** Where the slowest run has got to. @param {Experiment} experiment */
-function position({ runs, state }) {
+function position(experiment) {
+  const { runs, state } = experiment;
+  if (experiment instanceof Queue)
+    return `${runs.filter((run) => run.isOver).length} of ${runs.length} runs finished`;
   const examples = sum(runs, (run) => run.progress?.examples ?? 0);
   if (state === 'done' && examples === 0) return 'opened from a file, and measured here';
   const early = runs.find(({ progress }) => progress?.has_stopped_early)?.progress;
@@ -60,10 +64,10 @@ function position({ runs, state }) {
 
 /** The mean speed so far, and what gives it. Runs in one worker take turns. @param {Experiment} experiment */
 function speedText({ runs }) {
-  const started = runs.filter((run) => run.progress?.examples && run.seconds > 0);
+  const started = runs.filter((run) => run.host && run.progress?.examples && run.seconds > 0);
   const onImages = started.filter((run) => run.outline?.images);
   const shown = onImages.length > 0 ? onImages : started;
-  if (shown.length === 0) return 'Not measured yet';
+  if (shown.length === 0) return runs.some((run) => run.hasStarted && !run.host) ? '' : 'Not measured yet';
   const workers = [...new Set(shown.map((run) => run.host))].map((host) =>
     shown.filter((run) => run.host === host),
   );

@@ -6,6 +6,7 @@ const TYPES = {
   json: 'application/json',
   png: 'image/png',
   safetensors: 'application/octet-stream',
+  svg: 'image/svg+xml',
 };
 
 /** @param {string} title @param {keyof typeof TYPES} extension @param {BlobPart} content */
@@ -45,6 +46,12 @@ export function saveData(title, figure) {
     title,
     blocks.filter((rows) => rows.length > 0).flatMap((rows, index) => (index > 0 ? [[], ...rows] : rows)),
   );
+}
+
+/** @param {string} title @param {Element} figure */
+export async function saveSvg(title, figure) {
+  const { svgOf } = await import('./svg.js');
+  saveFile(title, 'svg', svgOf(title, figure));
 }
 
 /** Paints a figure's fills, canvases and words where they stand on the page. @param {string} title @param {Element} figure */

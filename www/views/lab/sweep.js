@@ -1,40 +1,45 @@
-// One recipe run at several values of one setting, and judged on validation data.
-import { html } from 'lit/html.js';
-import { MNIST } from '../../../js/engine/fingerprint.js';
+// One recipe at several values of one setting or two, each with several seeds.
 import { recipeJson, withValue } from '../../../js/engine/recipes.js';
-import { outcomeOf, ranked } from '../../lessons/experiments/conclusion.js';
-import { answerFor } from '../../runs/answers.js';
-import { compute } from '../../runs/pool.js';
-import { errorCard } from '../../widgets/curves.js';
-import { listed, trivialText, whole } from '../../widgets/format.js';
-import { fieldValue, quietButton } from '../../widgets/inputs.js';
-import { card, note, seriesColor, swatch, table } from '../../widgets/layout.js';
-import { datedScore } from '../../widgets/scores.js';
-import { DATA, LAYER, OTHERS, parseRecipe, STAGES, under } from './fields.js';
+import { PRESET_NAMES, preset } from '../../lessons/presets.js';
+import { asText, groupsOf, nameOf, parseRecipe, parseValue, pathIn, STAGES } from './fields.js';
+import { MEASURES, usualMeasure } from './measures.js';
 import { readValues } from './values.js';
 
-/** @import { LessonState } from '../../lessons/state.js' */
-/** @import { Settings } from '../../lessons/experiments/experiment.js' */
 /** @import { Subject } from '../../../js/engine/fingerprint.js' */
-/** @import { Run } from '../../runs/run.js' */
+/** @import { Settings } from '../../lessons/experiments/experiment.js' */
+/** @import { Kind } from './fields.js' */
+/** `problem` is why it cannot be run. @typedef {{ path: string, name: string, kind: Kind, values: string[], problem?: string }} Axis */
+/** One value from each axis, and its runs. @typedef {{ values: string[], name: string, runs: { name: string, recipe: string }[] }} Cell */
+/** It has no cells until its axes have no problems. @typedef {{ axes: Axis[], seeds: number, measure: string, offered: string[], cells: Cell[] }} Sweep */
 
-const MAX_VALUES = 10;
+export const NO_SWEEP = { sweep: '', values: '', sweep2: '', values2: '', seeds: '1', measure: '' };
+/** The settings that hold each axis. The second has a colour for each value. */
+export const AXES = [
+  { path: 'sweep', values: 'values', most: 20 },
+  { path: 'sweep2', values: 'values2', most: 10 },
+];
+export const SEEDS = [1, 2, 3, 4, 5, 10];
+const MAX_RUNS = 120;
+/** These say which data it is, which Your data chooses. */
+const FIXED = /^data\.(set|fingerprint|class_names|ink|points|point_labels)$/;
 
-/** The numeric settings that this recipe has a place for. @param {any} recipe */
-function sweepable(recipe) {
-  const groups = [
-    ...Object.entries(STAGES).map(([name, fields]) => (recipe?.[name] ? under(name, fields) : {})),
-    ...(recipe?.layers ?? []).map((/** @type {unknown} */ _, /** @type {number} */ l) =>
-      under(`layers.${l}`, LAYER),
-    ),
-    under('data', DATA),
-    OTHERS,
-  ];
-  return groups.flatMap(Object.entries).flatMap(([path, kind]) => (kind === 'number' ? [path] : []));
+/** @typedef {{ title: string, settings: [path: string, kind: Kind][] }} Choices */
+
+/** What can be swept, group by group. A stage can itself be on or off. @param {any} recipe @returns {Choices[]} */
+export function sweepable(recipe) {
+  /** @type {Choices[]} */
+  const groups = groupsOf(recipe?.layers?.length ?? 0).map((group) => {
+    const isStage = group.prefix in STAGES;
+    /** @type {[string, Kind][]} */
+    const fields = Object.entries(group.fields).map(([name, kind]) => [pathIn(group, name), kind]);
+    const shown = isStage && !recipe?.[group.prefix] ? [] : fields.filter(([path]) => !FIXED.test(path));
+    return { title: group.title, settings: isStage ? [[group.prefix, ['on', 'off']], ...shown] : shown };
+  });
+  return [{ title: 'The whole model', settings: [['preset', PRESET_NAMES]] }, ...groups];
 }
 
 /** @param {Subject} subject */
-const heldOut = ({ images }) => Math.min(10_000, Math.ceil(images / 6));
+export const heldOut = ({ images }) => Math.min(10_000, Math.ceil(images / 6));
 
 /** A recipe without validation examples is given the last images that it can spare. @param {any} recipe @param {Subject} subject */
 function withValidation(recipe, subject) {
@@ -47,82 +52,80 @@ function withValidation(recipe, subject) {
   };
 }
 
-/** The runs of the sweep, or none if there is no sweep. @param {Settings} settings @param {Subject} [subject] */
-export function sweepRuns({ recipe: text, sweep, values }, subject = MNIST) {
-  const recipe = parseRecipe(text);
-  if (!recipe || !sweepable(recipe).includes(sweep)) return [];
-  return readValues(values)
-    .list.slice(0, MAX_VALUES)
-    .map((value) => ({
-      name: `${sweep} = ${value}`,
-      recipe: recipeJson(
-        withValue(
-          withValidation(recipe, subject),
-          sweep,
-          Number.isFinite(Number(value)) ? Number(value) : value,
-        ),
-      ),
-    }));
+/** @param {any} recipe @param {Axis} axis @param {string} value */
+function withSetting(recipe, { path, kind }, value) {
+  // Presets are compared on the same examples.
+  if (path === 'preset') return { ...preset(value), data: recipe.data, seed: recipe.seed };
+  if (path in STAGES) return withValue(recipe, path, value === 'on' ? (recipe[path] ?? {}) : undefined);
+  return withValue(recipe, path, value === 'default' ? undefined : parseValue(value, kind));
 }
 
-/** @param {LessonState} state */
-export function sweepForm(state) {
-  const { recipe, sweep, values } = state.settings;
-  const { list, doubt } = readValues(values);
-  const excess = list.length > MAX_VALUES ? ` Only the first ${MAX_VALUES} values are run.` : '';
-  const isIdle = sweep && sweepRuns(state.settings).length === 0;
-  const problem =
-    doubt ?? (list.length > 0 ? `This recipe has no ${sweep}. Choose another setting` : 'Give some values');
-  return html`<details .open=${Boolean(sweep)}>
-    <summary>Sweep one setting<span>${sweep || 'off'}</span></summary>
-    <label class="field">Setting
-      <select @change=${(/** @type {Event} */ event) => state.set({ sweep: fieldValue(event) })}>
-        <option value="" .selected=${!sweep}>none</option>
-        ${sweepable(parseRecipe(recipe)).map((path) => html`<option .selected=${path === sweep}>${path}</option>`)}
-      </select>
-    </label>
-    <label class="field">Values
-      <input type="text" placeholder="0.03, 0.1, 0.3" .value=${values} @change=${(/** @type {Event} */ event) => state.set({ values: fieldValue(event) })} />
-    </label>
-    ${isIdle ? html`<p class="notice">${problem}; until then Train runs the recipe once.</p>` : ''}
-    ${note(`Judged on validation examples. If the recipe has none, ${whole(heldOut(state.nextData))} ${state.nextData.item}s are held out.${excess}`)}
-  </details>`;
-}
-
-/** @param {Run[]} runs all over */
-async function verdict(runs) {
-  const finished = runs.filter((run) => run.state === 'done');
-  if (finished.length === 0) return 'No run finished, so none is best.';
-  const outcomes = await Promise.all(finished.map((run) => outcomeOf(run, 'validation')));
-  const [best, ...others] = ranked(
-    finished.flatMap(({ name }, index) => (outcomes[index] ? [{ name, ...outcomes[index] }] : [])),
-  );
-  if (!best) return 'No run has a validation error. Points need data.validation to be set.';
-  if (!best.score.trivial?.is_beaten)
-    return `${trivialText(best.score)}. No run is clearly better, so none is best.`;
-  const orders = await Promise.all(others.map((other) => compute('compare', best, other)));
-  const ties = others.filter((_, index) => orders[index] === 'same').map(({ name }) => name);
-  const lead = ties.length > 0 ? `, with no clear difference from ${listed(ties)}` : '';
-  return `Best on validation: ${best.name}${lead}. ${trivialText(best.score)}.`;
-}
-
-/** @param {LessonState} state */
-export function sweepCards(state) {
-  const specs = state.specs(state.made);
-  const rows = state.runs.map((run, index) => [
-    html`${swatch(seriesColor(index))}${run.name}`,
-    run.failure ? 'stopped' : datedScore(run, 'validation'),
-    quietButton('Use', () =>
-      state.set({ recipe: specs[index].recipe, sweep: '', values: '' }, { isUndoable: true }),
-    ),
-  ]);
-  const { experiment } = state;
-  const reached =
-    experiment.isOver && !experiment.canRetry && answerFor(experiment, () => verdict(experiment.runs));
-  return [
-    card('The sweep', table(['Run', 'Validation error', 'Recipe'], rows), {
-      caption: html`<span data-testid="sweep-verdict">${reached || 'Test errors are not shown, so that they cannot sway the choice.'}</span>`,
-    }),
-    errorCard(state.runs, { title: 'Validation error', parts: ['validation'] }),
+/** @param {any} recipe @param {string} path @param {string} text @param {number} most @returns {Axis} */
+function axisOf(recipe, path, text, most) {
+  const name = nameOf(path);
+  const kind = sweepable(recipe)
+    .flatMap(({ settings }) => settings)
+    .find(([known]) => known === path)?.[1];
+  if (!kind) return { path, name, kind: 'text', values: [], problem: `This recipe has no ${name}` };
+  const { list, doubt } = readValues(text);
+  // 0.1 and .10 are one value.
+  const values = [
+    ...new Set(list.map((value) => (value === 'default' ? value : asText(parseValue(value, kind))))),
   ];
+  const unknown = Array.isArray(kind) && values.find((value) => !kind.includes(value));
+  const problem =
+    doubt ||
+    (values.length === 0 && 'Give some values') ||
+    (values.length > most && `Give at most ${most} values`) ||
+    (unknown && `There is no “${unknown}”`);
+  return { path, name, kind, values, problem: problem || undefined };
+}
+
+/** Short enough for a row of the table: `units 8`, or `relu`. @param {Axis} axis @param {string} value */
+const briefly = ({ path, kind }, value) =>
+  Array.isArray(kind) && !(path in STAGES) ? value : `${path.replace(/^(layers\.\d+|\w+)\./, '')} ${value}`;
+
+/** @param {Settings} settings @param {Subject} subject @returns {Sweep} */
+export function sweepOf(settings, subject) {
+  const recipe = parseRecipe(settings.recipe);
+  const axes = (recipe && settings.sweep ? AXES : [])
+    .filter(({ path }) => settings[path])
+    .map(({ path, values, most }) => axisOf(recipe, settings[path], settings[values], most));
+  const paths = axes.map(({ path }) => path);
+  const seeds = (!paths.includes('seed') && SEEDS.find((count) => `${count}` === settings.seeds)) || 1;
+  const count = axes.reduce((product, { values }) => product * values.length, seeds);
+  const last = axes.at(-1);
+  if (last && paths.length > new Set(paths).size) last.problem = 'Choose two different settings';
+  if (last && count > MAX_RUNS) last.problem ??= `That makes ${count} runs, and the limit is ${MAX_RUNS}`;
+
+  const isReady = last && axes.every(({ problem }) => !problem);
+  const grid = isReady
+    ? axes[0].values.flatMap((first) => axes[1]?.values.map((second) => [first, second]) ?? [[first]])
+    : [];
+  // A preset comes first, as it replaces the rest. A stage goes last, as its settings would bring it back.
+  const turn = (/** @type {number} */ at) => (paths[at] === 'preset' ? 0 : paths[at] in STAGES ? 2 : 1);
+  const order = [...axes.keys()].sort((a, b) => turn(a) - turn(b));
+  const recipes = grid.map((values) =>
+    order.reduce((all, at) => withSetting(all, axes[at], values[at]), withValidation(recipe, subject)),
+  );
+  const judged = isReady ? recipes : [recipe ?? {}];
+  const offered = Object.keys(MEASURES).filter(
+    (id) => judged.some(MEASURES[id].suits) && (id !== 'probe' || subject.classes > 1),
+  );
+  const measure = offered.includes(settings.measure) ? settings.measure : usualMeasure(judged, paths);
+  const { suits, ask } = MEASURES[measure];
+  const cells = grid.map((values, index) => {
+    const own = ask && suits(recipes[index]) ? ask(recipes[index]) : recipes[index];
+    const name = values.map((value, at) => `${axes[at].name} = ${value}`).join(', ');
+    const brief = values.map((value, at) => briefly(axes[at], value)).join(', ');
+    const runs = Array.from({ length: seeds }, (_, step) => {
+      const seed = ((own.seed ?? 1) + step) % 2 ** 32;
+      return {
+        name: seeds > 1 ? `${brief}, seed ${seed}` : brief,
+        recipe: recipeJson(step > 0 ? { ...own, seed } : own),
+      };
+    });
+    return { values, name, runs };
+  });
+  return { axes, seeds, measure, offered, cells };
 }

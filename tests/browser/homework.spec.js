@@ -1,0 +1,77 @@
+// "Plot error against code size, then compare representations with a linear probe", with no code.
+import { card, csvOf, expect, open, saved, sweep, test, train } from './helpers.js';
+
+async function set(page, group, values) {
+  await page.locator('summary', { hasText: group }).first().click();
+  for (const [name, value] of Object.entries(values)) {
+    await page.locator(`[name="${name}"]`).fill(value);
+    await page.locator(`[name="${name}"]`).blur();
+  }
+}
+
+/** Starts in the Lab, with the data chosen. */
+async function doHomework(page) {
+  await page.locator('[name=preset]').selectOption('linear-autoencoder');
+  await set(page, 'Data', { 'data.train': '500', 'data.validation': '100' });
+  await set(page, 'Pre-train', { 'pretrain.epochs': '10', 'pretrain.batch': '10' });
+  await sweep(page, { first: ['Layer 1 units', '1 4 16'], seeds: 2 });
+  await train(page);
+  const curve = await csvOf(page, 'against Layer 1 units');
+  const errors = curve.map((point) => point['Validation squared error']);
+  expect(curve.map((point) => point['Layer 1 units'])).toEqual([1, 4, 16]);
+  expect(errors).toEqual(errors.toSorted((a, b) => b - a));
+  await expect(page.getByTestId('sweep-verdict')).toContainText('Best on validation: Layer 1 units = 16');
+
+  // The chart is the table's rows, summed up.
+  const table = await csvOf(page, 'Results');
+  for (const point of curve) {
+    const [low, high] = table
+      .filter((row) => row['Layer 1 units'] === point['Layer 1 units'])
+      .map((row) => row['Validation squared error'])
+      .sort((a, b) => a - b);
+    expect(low).toBeLessThan(high);
+    expect([point.Lowest, point.Highest]).toEqual([low, high]);
+    expect(point['Validation squared error']).toBeCloseTo((low + high) / 2, 3);
+  }
+  const svg = await saved(page, card(page, 'against Layer 1 units').getByRole('button', { name: /^SVG/ }));
+  const words = await page.evaluate(
+    (text) =>
+      [...new DOMParser().parseFromString(text, 'image/svg+xml').querySelectorAll('text')].map(
+        (word) => word.textContent,
+      ),
+    `${svg}`,
+  );
+  expect(words).toEqual(expect.arrayContaining(['16', 'Validation squared error', 'Mean of 2 seeds']));
+
+  const second = ['Preset', ['pca', 'overcomplete']];
+  await sweep(page, { first: ['Layer 1 units', '1 16'], second, seeds: 1, measure: 'probe' });
+  await train(page);
+  const probed = await csvOf(page, 'probe error against');
+  const seriesOf = (name) =>
+    probed.filter(({ Series }) => Series === name).map((row) => row['Validation probe error (%)']);
+  for (const preset of second[1]) {
+    const [narrow, wide] = seriesOf(`Preset = ${preset}`);
+    expect(wide).toBeLessThan(narrow);
+  }
+  expect(seriesOf('Probe on the pixels')[0]).toBeLessThan(seriesOf('Preset = pca')[0]);
+
+  await page.reload();
+  await expect(page.getByTestId('sweep')).toHaveText([/4 of 4 runs/, /6 of 6 runs/]);
+  const handedIn = await csvOf(page, 'Results');
+  expect(new Set(handedIn.map(({ Link }) => Link)).size).toBe(10);
+  return handedIn;
+}
+
+/** The link of a row trains to the row's own number. */
+async function expectReproduced(page, row) {
+  await open(page, row.Link, /ready|done/);
+  await page.getByTestId('reset').click();
+  await train(page);
+  await expect(card(page, 'The model')).toContainText(row['Validation squared error'].toFixed(2));
+}
+
+test('the homework, on MNIST', async ({ page, browser }) => {
+  await open(page, '#/lab');
+  const rows = await doHomework(page);
+  await expectReproduced(await browser.newPage({ serviceWorkers: 'block' }), rows.at(-1));
+});
