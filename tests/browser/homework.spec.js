@@ -43,22 +43,21 @@ async function doHomework(page) {
   );
   expect(words).toEqual(expect.arrayContaining(['16', 'Validation squared error', 'Mean of 2 seeds']));
 
-  const second = ['Preset', ['pca', 'overcomplete']];
-  await sweep(page, { first: ['Layer 1 units', '1 16'], second, seeds: 1, measure: 'probe' });
+  await sweep(page, { first: ['Preset', ['pca', 'vae-map']], seeds: 2, measure: 'probe' });
   await train(page);
   const probed = await csvOf(page, 'probe error against');
-  const seriesOf = (name) =>
-    probed.filter(({ Series }) => Series === name).map((row) => row['Validation probe error (%)']);
-  for (const preset of second[1]) {
-    const [narrow, wide] = seriesOf(`Preset = ${preset}`);
-    expect(wide).toBeLessThan(narrow);
-  }
-  expect(seriesOf('Probe on the pixels')[0]).toBeLessThan(seriesOf('Preset = pca')[0]);
+  expect(probed.map((row) => row.Preset).slice(0, 2)).toEqual(['pca', 'vae-map']);
+  const [wide, narrow, pixels] = probed.map((row) => row['Validation probe error (%)']);
+  expect(Math.max(wide, pixels)).toBeLessThan(narrow);
+  await expect(page.getByTestId('sweep-verdict')).toContainText('Best on validation: Preset = pca');
+  await page.getByRole('button', { name: 'Open the winner' }).click();
+  await expect(page.getByTestId('run')).toHaveCount(1);
 
   await page.reload();
   await expect(page.getByTestId('sweep')).toHaveText([/4 of 4 runs/, /6 of 6 runs/]);
   const handedIn = await csvOf(page, 'Results');
   expect(new Set(handedIn.map(({ Link }) => Link)).size).toBe(10);
+  expect(handedIn.filter((row) => row['Test probe error (%)'] !== '')).toMatchObject([{ Preset: 'pca' }]);
   return handedIn;
 }
 

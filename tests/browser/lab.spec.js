@@ -54,7 +54,9 @@ test('an error stands beside its field, in a part of the form that opens for it'
     await open(page, labHash({ ...TINY, ...change }), 'failed');
     const field = page.locator(`[name="${name}"]`);
     await expect(field).toHaveAttribute('aria-invalid', 'true');
-    await expect(field).toHaveAccessibleDescription(await page.getByTestId('failure').textContent());
+    await expect(field).toHaveAccessibleDescription(
+      (await page.getByTestId('failure').textContent()).replace('layers[0].', 'Layer 1 '),
+    );
     const [above, below] = await Promise.all(
       [field, page.getByTestId('complaint')].map((part) => part.boundingBox()),
     );

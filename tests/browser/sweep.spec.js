@@ -1,6 +1,7 @@
 import {
   card,
   csvOf,
+  ENDLESS,
   expect,
   expectAccessible,
   expectFitsPhone,
@@ -13,8 +14,9 @@ import {
   test,
   testError,
   train,
+  withCores,
 } from './helpers.js';
-import { button, rows, stored } from './stored.js';
+import { button, model, rows, stored } from './stored.js';
 
 const CLASSIFIER = { ...TINY, data: { train: 1000, validation: 1000 } };
 const AUTOENCODER = { ...CLASSIFIER, finetune: undefined };
@@ -98,4 +100,32 @@ test('a sweep is one entry, which resumes, reopens and is deleted as one', async
   await button(page.getByRole('dialog'), 'Delete').click();
   await expect(card(page, 'Results')).toContainText('None yet');
   await expect.poll(() => stored(page)).toEqual([]);
+});
+
+test('a sweep’s runs share their pre-training, and end as if they had not', async ({ page }) => {
+  await withCores(page, 1);
+  await open(page, `${labHash(CLASSIFIER)}&sweep=finetune.rate&values=0.3 0.4 0.5`);
+  await train(page);
+  await expect.poll(async () => new Set(await stored(page))).toEqual(new Set([150, 200]));
+  await button(rows(page).last(), 'Open').click();
+  await reaches(page, 'done');
+  const borrowed = await model(page);
+  await train(page);
+  await expect(page.getByTestId('status')).toContainText('4,000 examples');
+  expect((await model(page)).equals(borrowed)).toBe(true);
+});
+
+test('a run that is deleted while it trains stays deleted, and Back undoes a change to a sweep', async ({
+  page,
+}) => {
+  await open(page, labHash(ENDLESS));
+  await train(page, 'training');
+  await expect(button(rows(page), 'Export')).toBeVisible();
+  await button(rows(page), 'Delete').click();
+  await button(page.getByRole('dialog'), 'Delete').click();
+  await reaches(page, 'ready');
+  await sweep(page, { first: ['Layer 1 units', '4 8'], seeds: 2 });
+  await page.goBack();
+  await expect(page.locator('[name=seeds]')).toHaveValue('1');
+  expect(await stored(page)).toEqual([]);
 });

@@ -127,7 +127,7 @@ export class Keeper {
   /** Stores a run that has stopped. One that is training sends its own checkpoints. */
   consider() {
     const { progress, version, isBusy, isOpen } = this.#run;
-    if (!isOpen || isBusy || !progress?.updates || version === this.#version) return;
+    if (this.#isLeft || !isOpen || isBusy || !progress?.updates || version === this.#version) return;
     this.#note({ updates: progress.updates, isOver: isFinal(progress) });
     this.flush();
   }
@@ -148,6 +148,8 @@ export class Keeper {
 
   /** @param {Checkpoint} checkpoint */
   store(checkpoint) {
+    // Leaving stores a later one, and after that the run may have been deleted.
+    if (this.#isLeft) return;
     this.#unstored = checkpoint;
     this.#note();
     this.#enqueue(() => this.#write());

@@ -47,7 +47,7 @@ const sum = (items, value) => items.reduce((total, item) => total + value(item),
 function position(experiment) {
   const { runs, state } = experiment;
   if (experiment instanceof Queue)
-    return `${runs.filter((run) => run.isOver).length} of ${runs.length} runs finished`;
+    return `${runs.filter((run) => run.isOver && !run.error).length} of ${runs.length} runs finished`;
   const examples = sum(runs, (run) => run.progress?.examples ?? 0);
   if (state === 'done' && examples === 0) return 'opened from a file, and measured here';
   const early = runs.find(({ progress }) => progress?.has_stopped_early)?.progress;

@@ -1,6 +1,7 @@
 // The columns that tell runs apart: the settings in which they differ, and the scores that any of them has.
 import { fingerprintIn } from '../../../js/engine/fingerprint.js';
-import { valueAt } from '../../../js/engine/recipes.js';
+import { canonical, recipeJson, valueAt } from '../../../js/engine/recipes.js';
+import { PRESET_NAMES, preset } from '../../lessons/presets.js';
 import { ownData } from '../../runs/own-data.js';
 import { checkOf } from './checks.js';
 import { asText, groupsOf, nameOf, parseRecipe, pathIn, STAGES } from './fields.js';
@@ -42,6 +43,14 @@ function dataName({ recipe }) {
   return ownData.sets.get(fingerprint)?.name ?? fingerprint;
 }
 
+/** @param {any} recipe */
+const modelOf = ({ layers, init, pretrain, head, finetune }) =>
+  canonical(recipeJson({ layers, init, pretrain, head, finetune }));
+const MODELS = new Map(PRESET_NAMES.map((name) => [modelOf(preset(name)), name]));
+
+/** The preset that it is, but for its data, its seed and its measuring. @param {{ recipe: string }} row */
+const presetName = ({ recipe }) => MODELS.get(modelOf(parseRecipe(recipe) ?? {}));
+
 /** A setting of a layer or a stage that a run lacks is no difference of its own. @param {Row[]} rows @returns {Column[]} */
 export function settingColumns(rows) {
   const all = rows.map(({ recipe }) => settingsIn(recipe));
@@ -57,6 +66,7 @@ export function settingColumns(rows) {
   const sources = new Set(rows.map((row) => fingerprintIn(row.recipe) || dataName(row)));
   return [
     ...(sources.size > 1 ? [{ heading: 'Data', cell: dataName }] : []),
+    ...(new Set(rows.map(presetName)).size > 1 ? [{ heading: 'Preset', cell: presetName }] : []),
     ...paths.map((path) => ({
       heading: nameOf(path),
       cell: (/** @type {Row} */ { recipe }) => settingsIn(recipe).get(path),

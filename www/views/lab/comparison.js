@@ -44,7 +44,7 @@ export function comparisonCard(ticked) {
   const shown = read.filter((run) => !run.error && taskOf(run) === task);
   const differences = settingColumns(shown.map(({ row }) => row))
     .map(({ heading }) => heading)
-    .filter((heading) => !heading.startsWith('measure.'));
+    .filter((heading) => !/^(measure\.|Preset)/.test(heading));
   // A sweep is judged on validation data alone.
   const isSwept = shown.some(({ row }) => row.entry.address);
   const caption = [

@@ -50,12 +50,9 @@ function begin(runs, hash) {
   else beginEntry((number) => `Run ${number}: ${gist(runs[0].recipe)}`, { runs });
 }
 
-const claimedKeys = () =>
-  new Set([...notebook.entries.values()].flatMap(({ runs }) => runs.map(({ key }) => key)));
-
 /** The Lab's stored runs that have no entry, oldest first. @param {LessonState} state */
 function strays({ id }) {
-  const claimed = claimedKeys();
+  const claimed = new Set([...notebook.entries.values()].flatMap(({ runs }) => runs.map(({ key }) => key)));
   const found = savedRuns.list.filter(({ route, key }) => route === id && !claimed.has(key));
   return [...new Map(found.toReversed().map((run) => [run.key, run])).values()];
 }
@@ -77,27 +74,34 @@ async function adoptStrays(state) {
   isAdopting = false;
 }
 
+/** The settings with which each experiment was last entered. @type {WeakMap<object, object>} */
+const entered = new WeakMap();
+
 /** Gives an entry to the runs on show once they have begun, and to any stored run that has none. @param {LessonState} state */
 export function record(state) {
   const { made, data, lesson, experiment } = state;
   if (!notebook.isListed || experiment.isLeft) return;
-  if (experiment.runs.some((run) => run.progress?.updates)) {
+  if (entered.get(experiment) !== made && experiment.runs.some((run) => run.progress?.updates)) {
+    entered.set(experiment, made);
+    // Two cells of a sweep may be one recipe, as when the stage that they differ in is off.
     const runs = state
       .specs(made)
-      .map(({ name, recipe }) => ({ key: keyOf(state.id, recipe), name, recipe }));
+      .map(({ name, recipe }) => ({ key: keyOf(state.id, recipe), name, recipe }))
+      .filter(({ key }, at, all) => all.findIndex((run) => run.key === key) === at);
     // The recipe names its data, so that the entry opens on that, whatever is in use.
     const pinned = { ...made, recipe: pointedAt(made.recipe, data.fingerprint), data: '' };
-    const [entry, hash] = [
-      notebook.entries.get(entryId(runs)),
-      address(state.id, writeSettings(lesson, pinned)),
-    ];
-    if (!entry && (runs.length > 1 || !claimedKeys().has(runs[0].key))) begin(runs, hash);
+    const hash = address(state.id, writeSettings(lesson, pinned));
+    const entry = notebook.entries.get(idOnShow(state));
+    if (!entry) begin(runs, hash);
+    else if (entry.address) updateEntry({ ...entry, address: hash });
   }
   if (!isAdopting && strays(state).length > 0) adoptStrays(state);
 }
 
 /** @param {LessonState} state */
-const keysOnShow = ({ experiment }) => experiment.runs.map((run) => run.keeper?.key);
+const keysOnShow = ({ experiment }) => [...new Set(experiment.runs.map((run) => run.keeper?.key ?? ''))];
+/** @param {LessonState} state */
+const idOnShow = (state) => entryId(keysOnShow(state).map((key) => ({ key })));
 
 /** The entries that have anything to show, newest first. @param {LessonState} state */
 export function entriesOf(state) {
@@ -108,7 +112,7 @@ export function entriesOf(state) {
   const shown = new Map(
     state.experiment.runs.filter((run) => run.progress?.updates).map((run) => [run.keeper?.key, run]),
   );
-  const shownId = keysOnShow(state).join('\n');
+  const shownId = idOnShow(state);
   return [...notebook.entries.values()]
     .sort((a, b) => b.number - a.number)
     .map((entry) => {
@@ -142,13 +146,19 @@ export const rename = (entry, key, name) =>
       : { ...entry, name },
   );
 
+/** The names of the other entries that have this run. @param {Row} row */
+export const sharersOf = ({ entry, key }) =>
+  [...notebook.entries.values()]
+    .filter(({ id, runs }) => id !== entry.id && runs.some((run) => run.key === key))
+    .map(({ name }) => name);
+
 /** Deletes runs, and takes them off the screen. @param {LessonState} state @param {string[]} keys @param {Entry[]} [entries] to go with them */
 export async function deleteRuns(state, keys, entries = []) {
   async function erase() {
     await deleteSavedRuns(savedRuns.list.filter(({ key }) => keys.includes(key)).map(({ id }) => id));
     removeEntries(entries);
   }
-  const isOnShow = keysOnShow(state).some((key) => key && keys.includes(key));
+  const isOnShow = keysOnShow(state).some((key) => keys.includes(key));
   await (isOnShow ? state.whileClosed(erase) : erase());
   // A run that found no room may fit now.
   saveRuns();
@@ -159,7 +169,7 @@ export function deleteEntries(state, entries) {
   const ids = entries.map(({ id }) => id);
   const keysOf = (/** @type {Entry[]} */ some) => some.flatMap(({ runs }) => runs.map(({ key }) => key));
   const shared = new Set(keysOf([...notebook.entries.values()].filter(({ id }) => !ids.includes(id))));
-  const isSweepOnShow = entries.some(({ id, address }) => address && id === keysOnShow(state).join('\n'));
+  const isSweepOnShow = entries.some(({ id, address }) => address && id === idOnShow(state));
   // Its shared runs would otherwise begin it again.
   if (isSweepOnShow)
     state.open({ ...NO_SWEEP, recipe: pointedAt(state.made.recipe, state.data.fingerprint) });

@@ -51,6 +51,10 @@ export function nameOf(path) {
   return group ? `${group.title} ${path.slice(group.prefix.length + 1)}`.trim() : path;
 }
 
+/** The engine counts layers from 0, and the form from 1. @param {string} message */
+export const inFormWords = (message) =>
+  message.replace(/layers\[(\d+)\]\.?/g, (_, l) => `Layer ${Number(l) + 1} `);
+
 /** What was typed, as JSON if it is JSON. Anything else goes in as text, for the engine to refuse by name.
  * @param {string} text @param {Kind} kind */
 export function parseValue(text, kind) {

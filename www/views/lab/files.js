@@ -15,7 +15,6 @@ export const explain = (what) => (error) =>
   showDialog(`Could not ${what}`, html`<p class="notice" role="alert">${error.message}</p>`);
 
 /**
- * The file is checked first, so that a bad one leaves the current model in place.
  * @param {LessonState} state
  * @param {Blob} file
  * @param {string} [recipe] as its view wrote it, which reads better than with every default filled in
@@ -23,8 +22,7 @@ export const explain = (what) => (error) =>
 export async function openFile(state, file, recipe) {
   if (file.size > MAX_FILE_BYTES) throw new Error('it is over the limit of 1 GB');
   const filled = await compute('modelRecipe', new Uint8Array(await file.arrayBuffer()));
-  await compute('outline', filled);
-  state.open({ ...NO_SWEEP, recipe: recipe ?? filled }, file);
+  await state.openFile({ ...NO_SWEEP, recipe: recipe ?? filled }, file);
   scrollTo(0, 0);
 }
 

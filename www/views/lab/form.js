@@ -4,7 +4,7 @@ import { html, nothing } from 'lit/html.js';
 import { valueAt, withValue } from '../../../js/engine/recipes.js';
 import { counted } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
-import { asText, groupsOf, isWithin, parseValue, pathIn, STAGES, wordsOf } from './fields.js';
+import { asText, groupsOf, inFormWords, isWithin, parseValue, pathIn, STAGES, wordsOf } from './fields.js';
 
 /** @import { Check } from './checks.js' */
 /** @import { Group, Kind } from './fields.js' */
@@ -23,7 +23,7 @@ export const complaint = (id, text) =>
 
 /** @param {Form} form @param {string | undefined} path */
 const problemAt = ({ blamed, problem }, path) =>
-  problem && blamed === path ? complaint('recipe-problem', problem) : nothing;
+  problem && blamed === path ? complaint('recipe-problem', inFormWords(problem)) : nothing;
 
 /** @param {Form} form @param {string} path @param {string} label @param {Kind} kind */
 function field(form, path, label, kind) {

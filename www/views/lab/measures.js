@@ -13,7 +13,7 @@ import { PROBE_LABELS } from '../../lessons/experiments/experiment.js';
  * @property {Field} test
  * @property {Part} part on the validation examples
  * @property {(recipe: any) => boolean} suits
- * @property {(recipe: any) => any} [ask] has a recipe measure it
+ * @property {(recipe: any, all: any[]) => any} [ask] has a recipe measure it, in the same way as all the others
  */
 
 /** The same for every run, whatever noise it trains with. */
@@ -63,7 +63,8 @@ export const MEASURES = {
     test: 'probe',
     part: 'validation-probe',
     suits: (recipe) => recipe.layers?.length > 0,
-    ask: (recipe) => measuring(recipe, 'probe', Math.min(PROBE_LABELS, recipe.data?.train ?? Infinity)),
+    ask: (recipe, all) =>
+      measuring(recipe, 'probe', Math.min(PROBE_LABELS, ...all.map(({ data }) => data?.train ?? Infinity))),
   },
   elbo: {
     name: 'negative ELBO',

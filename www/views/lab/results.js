@@ -7,13 +7,13 @@ import { prefer } from '../../runs/keeper.js';
 import { isFinal, savedFile } from '../../runs/saved-runs.js';
 import { address, parseAddress } from '../../widgets/address.js';
 import { confirmFirst } from '../../widgets/dialog.js';
-import { fixed, percent, UNKNOWN } from '../../widgets/format.js';
+import { fixed, listed as inWords, percent, UNKNOWN } from '../../widgets/format.js';
 import { fieldValue, quietButton } from '../../widgets/inputs.js';
 import { card, note } from '../../widgets/layout.js';
 import { saveCsv, saveFile } from '../../widgets/save.js';
 import { scoreColumns, settingColumns } from './columns.js';
 import { comparisonCard } from './comparison.js';
-import { deleteEntries, deleteRuns, entriesOf, rename, tickedRows } from './entries.js';
+import { deleteEntries, deleteRuns, entriesOf, rename, sharersOf, tickedRows } from './entries.js';
 import { explain } from './files.js';
 import { NO_SWEEP } from './sweep.js';
 
@@ -76,11 +76,16 @@ function nameField(name, set) {
   return html`<input type="text" aria-label="Name" title=${name} maxlength=${MAX_NAME} .value=${name} @change=${change} />`;
 }
 
-/** @param {string} what @param {() => Promise<unknown>} erase */
-const confirmDeletion = (what, erase) =>
-  confirmFirst(`Delete ${what}?`, 'This cannot be undone.', 'Delete', () =>
+/** @param {string} what @param {() => Promise<unknown>} erase @param {string[]} [sharers] entries that lose it too */
+function confirmDeletion(what, erase, sharers = []) {
+  const warning =
+    sharers.length > 0
+      ? `The same run is in ${inWords(sharers.map((name) => `“${name}”`))}, and goes from there too. `
+      : '';
+  confirmFirst(`Delete ${what}?`, `${warning}This cannot be undone.`, 'Delete', () =>
     erase().catch(explain(`delete ${what}`)),
   );
+}
 
 /** Flips one of a set of marks that the view keeps. @param {LessonState} state @param {'ticked' | 'toggled'} name @param {string} id */
 function flip(state, name, id) {
@@ -104,9 +109,9 @@ function runRow(state, row, columns) {
     <td>${standing(row)}${saved || row.live?.isBusy ? '' : ', not stored'}</td>
     ${columns.map((column) => html`<td class=${column.isScore ? 'score' : ''}>${cellText(column, row)}</td>`)}
     <td class="actions">
-      ${quietButton('Open', () => reopen(state, { ...NO_SWEEP, recipe }, [row]))}
+      ${saved ? quietButton('Open', () => reopen(state, { ...NO_SWEEP, recipe }, [row])) : nothing}
       ${saved ? quietButton('Export', () => download(saved.id)) : nothing}
-      ${quietButton('Delete', () => confirmDeletion(`“${fullName}”`, erase))}
+      ${quietButton('Delete', () => confirmDeletion(`“${fullName}”`, erase, entry.address ? sharersOf(row) : []))}
     </td>
   </tr>`;
 }
@@ -153,7 +158,7 @@ export function resultsCards(state) {
       <thead><tr>
         <th scope="col">Name</th>
         ${['State', ...columns.map(({ heading }) => heading)].map((heading) => html`<th scope="col">${heading}</th>`)}
-        <th scope="col"><span class="visually-hidden">Actions</span></th>
+        <th scope="col" class="actions"><span class="visually-hidden">Actions</span></th>
       </tr></thead>
       ${repeat(all, ({ entry }) => entry.id, body)}
     </table>

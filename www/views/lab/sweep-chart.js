@@ -1,6 +1,7 @@
 // A sweep's result against the swept value, with the spread over its seeds.
 import { html, nothing } from 'lit/html.js';
 import { answerFor } from '../../runs/answers.js';
+import { savedRuns } from '../../runs/saved-runs.js';
 import { significant } from '../../widgets/format.js';
 import { quietButton } from '../../widgets/inputs.js';
 import { card, note, seriesColor } from '../../widgets/layout.js';
@@ -8,7 +9,7 @@ import { legend, plot } from '../../widgets/plot.js';
 import { asText } from './fields.js';
 import { amountOf, headingOf, MEASURES } from './measures.js';
 import { NO_SWEEP } from './sweep.js';
-import { pixelProbe, pointsOf, verdictOf } from './verdict.js';
+import { pixelProbe, pointsOf, probeLabels, verdictOf } from './verdict.js';
 
 /** @import { LessonState } from '../../lessons/state.js' */
 /** @import { Mark } from '../../widgets/marks.js' */
@@ -41,16 +42,18 @@ function scaleOf({ name, values }) {
   };
 }
 
-/** @param {Sweep} sweep @param {any} recipe of its first run */
-function method({ measure, seeds }, { measure: { probe, corruption } = /** @type {any} */ ({}) }) {
+/** @param {Sweep} sweep @param {import('./verdict.js').Point[]} points */
+function method({ measure, seeds, cells }, points) {
+  const { corruption } = JSON.parse(cells[0].runs[0].recipe).measure ?? {};
+  const labels = probeLabels(points).join(' or ') || 'a few';
   return [
     seeds > 1
       ? `Dots are means of ${seeds} seeds, and bars reach from the lowest to the highest.`
       : 'One seed: add more to see the spread.',
-    measure === 'probe' && `The probe is a softmax on the top layer’s code, taught with ${probe} labels.`,
+    measure === 'probe' && `The probe is a softmax on the top layer’s code, taught with ${labels} labels.`,
     measure === 'damaged' &&
       `The damage is ${asText(corruption?.kind ?? 'mask')} at level ${corruption?.level}, unless it is what is swept.`,
-    'Test errors are not shown, so that they cannot sway the choice.',
+    cells.length * seeds > 1 && 'Test errors are not shown, so that they cannot sway the choice.',
   ]
     .filter(Boolean)
     .join(' ');
@@ -97,9 +100,10 @@ export function sweepCard(state, sweep, tools) {
     experiment.isOver && !experiment.canRetry
       ? answerFor(experiment, () => verdictOf(sweep, runs), `${sweep.measure} ${sweep.cells[0].name}`)
       : undefined;
-  const recipe = verdict?.winner && state.specs(state.made)[runs.indexOf(verdict.winner)].recipe;
+  // Without storage it could not be opened, and the sweep would be lost.
+  const recipe = savedRuns.list.find(({ key }) => key === verdict?.winner?.keeper?.key)?.recipe;
   const title = `${heading.replace(' (%)', '')} against ${first.name}`;
-  const y = { label: heading, format: significant };
+  const y = { label: heading, format: significant, from: points.length > 1 ? undefined : 0 };
   return card(
     title,
     [
@@ -113,7 +117,7 @@ export function sweepCard(state, sweep, tools) {
       legend(marks),
       html`<p data-testid="sweep-verdict" role="status">${verdict?.text}
         ${recipe ? quietButton('Open the winner', () => state.open({ ...NO_SWEEP, recipe })) : nothing}</p>`,
-      note(method(sweep, JSON.parse(sweep.cells[0].runs[0].recipe))),
+      note(method(sweep, points)),
     ],
     { tools },
   );

@@ -8,7 +8,7 @@ import { counted, whole } from '../../widgets/format.js';
 import { fieldValue, several } from '../../widgets/inputs.js';
 import { note } from '../../widgets/layout.js';
 import { checkOf } from './checks.js';
-import { nameOf, parseRecipe, wordsOf } from './fields.js';
+import { inFormWords, nameOf, parseRecipe, wordsOf } from './fields.js';
 import { complaint, reveal } from './form.js';
 import { MEASURES } from './measures.js';
 import { AXES, heldOut, NO_SWEEP, SEEDS, sweepable, sweepOf } from './sweep.js';
@@ -18,6 +18,9 @@ import { AXES, heldOut, NO_SWEEP, SEEDS, sweepable, sweepOf } from './sweep.js';
 
 /** A choice of few words starts with all of them. */
 const FEW_WORDS = 4;
+
+/** @param {LessonState} state @param {import('../../lessons/experiments/experiment.js').Settings} changes */
+const change = (state, changes) => state.set(changes, { isUndoable: true });
 
 /** @param {string} label @param {string} name @param {unknown} options @param {(value: string) => void} set */
 const menu = (label, name, options, set) =>
@@ -40,7 +43,7 @@ function axisFields(state, index, axis) {
       groups.flatMap(({ settings }) => settings).find(([known]) => known === path) ?? [];
     const words = wordsOf(kind) ?? [];
     const values = words.length > FEW_WORDS ? '' : words.join(' ');
-    state.set(path || index > 0 ? { [names.path]: path, [names.values]: values } : NO_SWEEP);
+    change(state, path || index > 0 ? { [names.path]: path, [names.values]: values } : NO_SWEEP);
   }
   const options = [
     option('', 'nothing', chosen),
@@ -56,7 +59,7 @@ function axisFields(state, index, axis) {
     wordsOf(axis.kind),
     `${names.values}-problem`,
   ];
-  const set = (/** @type {string} */ values) => state.set({ [names.values]: values });
+  const set = (/** @type {string} */ values) => change(state, { [names.values]: values });
   const values = words
     ? several(
         label,
@@ -77,16 +80,24 @@ function axisFields(state, index, axis) {
 function refusal({ nextData }, { cells }) {
   const problems = cells.map(({ runs }) => checkOf(pointedAt(runs[0].recipe, nextData.fingerprint))?.problem);
   const at = problems.findIndex(Boolean);
-  return at < 0 ? nothing : complaint('sweep-problem', `${cells[at].name} cannot run. ${problems[at]}`);
+  return at < 0
+    ? nothing
+    : complaint('sweep-problem', `${cells[at].name} cannot run. ${inFormWords(problems[at] ?? '')}`);
 }
 
 /** @param {LessonState} state @param {Sweep} sweep */
 function judging(state, { seeds, measure, offered, cells }) {
   const recipe = parseRecipe(state.settings.recipe);
-  // The recipe goes on measuring it, so that another look at the same runs needs no training.
+  const all = cells.map(({ runs }) => JSON.parse(runs[0].recipe));
+  // The recipe goes on measuring what it has, so that another look at the same runs needs no training.
   const choose = (/** @type {string} */ id) => {
-    const { ask, suits } = MEASURES[id];
-    state.set({ measure: id, ...(ask && suits(recipe) && { recipe: recipeJson(ask(recipe)) }) });
+    const asking = [measure, id]
+      .map((name) => MEASURES[name])
+      .filter(({ suits }) => all.length > 0 && all.every(suits));
+    change(state, {
+      measure: id,
+      recipe: recipeJson(asking.reduce((own, { ask }) => ask?.(own, all) ?? own, recipe)),
+    });
   };
   const held = recipe.data?.validation
     ? ''
@@ -97,7 +108,7 @@ function judging(state, { seeds, measure, offered, cells }) {
       'Seeds',
       'seeds',
       SEEDS.map((count) => option(`${count}`, `${count}`, `${seeds}`)),
-      (seeds) => state.set({ seeds }),
+      (seeds) => change(state, { seeds }),
     ),
     menu(
       'Measure',
@@ -105,7 +116,12 @@ function judging(state, { seeds, measure, offered, cells }) {
       offered.map((id) => option(id, MEASURES[id].choice, measure)),
       choose,
     ),
-    note(`${size} on validation examples.${recipe.data?.set === 'points' ? '' : held}`),
+    recipe.data?.set === 'points' && !recipe.data.validation
+      ? complaint(
+          'measure-problem',
+          'These points have none to spare, so the runs cannot be judged. Give more points, and set Data validation.',
+        )
+      : note(`${size} on validation examples.${held}`),
   ];
 }
 

@@ -55,7 +55,8 @@ function withValidation(recipe, subject) {
 /** @param {any} recipe @param {Axis} axis @param {string} value */
 function withSetting(recipe, { path, kind }, value) {
   // Presets are compared on the same examples.
-  if (path === 'preset') return { ...preset(value), data: recipe.data, seed: recipe.seed };
+  if (path === 'preset')
+    return { ...preset(value), data: recipe.data, seed: recipe.seed, measure: recipe.measure };
   if (path in STAGES) return withValue(recipe, path, value === 'on' ? (recipe[path] ?? {}) : undefined);
   return withValue(recipe, path, value === 'default' ? undefined : parseValue(value, kind));
 }
@@ -96,6 +97,7 @@ export function sweepOf(settings, subject) {
   const count = axes.reduce((product, { values }) => product * values.length, seeds);
   const last = axes.at(-1);
   if (last && paths.length > new Set(paths).size) last.problem = 'Choose two different settings';
+  if (last && axes.length > 1 && paths.includes('seed')) last.problem ??= 'Use Seeds to repeat a setting';
   if (last && count > MAX_RUNS) last.problem ??= `That makes ${count} runs, and the limit is ${MAX_RUNS}`;
 
   const isReady = last && axes.every(({ problem }) => !problem);
@@ -115,7 +117,7 @@ export function sweepOf(settings, subject) {
   const measure = offered.includes(settings.measure) ? settings.measure : usualMeasure(judged, paths);
   const { suits, ask } = MEASURES[measure];
   const cells = grid.map((values, index) => {
-    const own = ask && suits(recipes[index]) ? ask(recipes[index]) : recipes[index];
+    const own = ask && suits(recipes[index]) ? ask(recipes[index], recipes) : recipes[index];
     const name = values.map((value, at) => `${axes[at].name} = ${value}`).join(', ');
     const brief = values.map((value, at) => briefly(axes[at], value)).join(', ');
     const runs = Array.from({ length: seeds }, (_, step) => {

@@ -33,12 +33,19 @@ export const pointsOf = ({ cells, seeds: count, measure }, runs) =>
       : [];
   });
 
+/** How many labels the probes had. Small data can cut some down more than others. @param {Point[]} points */
+export const probeLabels = (points) => [
+  ...new Set(points.map(({ seeds }) => seeds[0].run.recipe?.measure?.probe)),
+];
+
 /** The same probe on the pixels, if that is what the sweep measures. @param {Sweep} sweep @param {Point[]} points */
 export function pixelProbe({ measure }, points) {
   const scores = points.flatMap(({ seeds }) =>
     seeds.flatMap(({ run }) => run.progress?.result?.validation_pixel_probe ?? []),
   );
-  return measure === 'probe' && scores.length > 0 ? meanOf(scores) : undefined;
+  return measure === 'probe' && scores.length > 0 && probeLabels(points).length === 1
+    ? meanOf(scores)
+    : undefined;
 }
 
 /** Whether runs that differ only in this axis ended on the very same numbers. @param {Point[]} points @param {number} axis */
@@ -66,9 +73,10 @@ async function isClearlyAhead(best, other, { measure }) {
   );
 }
 
-/** @param {Axis} axis @param {string} value */
-function edge({ name, kind, values }, value) {
-  const numbers = values.map(Number).filter(Number.isFinite);
+/** @param {Axis} axis @param {string[]} values that have a score, the best first */
+function edge({ name, kind }, values) {
+  const [value] = values;
+  const numbers = [...new Set(values)].map(Number).filter(Number.isFinite);
   if (kind !== 'number' || numbers.length < 3) return '';
   const end = { [Math.min(...numbers)]: 'smallest', [Math.max(...numbers)]: 'largest' }[value];
   return end && Number(value) !== 0 ? `That is the ${end} ${name} tried, so the best may lie beyond it.` : '';
@@ -88,7 +96,7 @@ function withoutScores(runs) {
 export async function verdictOf(sweep, runs) {
   const { axes, seeds, cells } = sweep;
   const points = pointsOf(sweep, runs);
-  const [best, ...others] = points.toSorted((a, b) => a.mean.error - b.mean.error);
+  const [best, ...rest] = points.toSorted((a, b) => a.mean.error - b.mean.error);
   if (!best) return { text: withoutScores(runs) };
   const { run, score } = middle(best);
   if (score.trivial && !score.trivial.is_beaten)
@@ -101,7 +109,15 @@ export async function verdictOf(sweep, runs) {
   const unfair = axes.find(({ path }) => OF_THE_TEST.test(path));
   if (unfair)
     return { text: `${unfair.name} changes the test or the luck, and not the method, so none is best.` };
+  if (sweep.measure === 'probe' && probeLabels(points).length > 1)
+    return {
+      text: 'The probes had different numbers of labels, so none is best. Set measure.probe to the fewest.',
+    };
+  if (rest.length === 0)
+    return { text: `Only ${best.name} has a score: ${scoreText(best.mean)}.`, winner: run };
 
+  // Two cells may be one recipe.
+  const others = rest.filter((other) => middle(other).run.keeper?.key !== run.keeper?.key);
   const areBehind = await Promise.all(others.map((other) => isClearlyAhead(best, other, sweep)));
   const ties = others.filter((_, index) => !areBehind[index]).map(({ values }) => values.join(' with '));
   const tied = ties.length > MOST_TIES_NAMED ? `${ties.length} others` : listed(ties);
@@ -109,7 +125,14 @@ export async function verdictOf(sweep, runs) {
   const sentences = [
     `Best on validation: ${best.name}, with ${scoreText(best.mean)}${seeds > 1 ? ` over ${seeds} seeds` : ''}${tied && `, and no clear difference from ${tied}`}.`,
     ...idleText,
-    ...axes.map((axis, at) => (idle.includes(axis) ? '' : edge(axis, best.values[at]))),
+    ...axes.map((axis, at) =>
+      idle.includes(axis) || tied
+        ? ''
+        : edge(
+            axis,
+            [best, ...rest].map(({ values }) => values[at]),
+          ),
+    ),
     pixels
       ? `The same probe on the pixels gets ${scoreText(pixels)}.`
       : score.trivial && `${trivialText(score)}.`,
