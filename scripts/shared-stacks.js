@@ -1,7 +1,7 @@
 import { sharedEngine } from '../js/api/engines.js';
 import { train } from '../js/api/index.js';
 import { carryOut } from '../js/api/training.js';
-import { vary } from '../www/lessons/experiments/vary.js';
+import { pretrainingOf } from '../js/engine/recipes.js';
 
 /** @import { Recipe } from '../js/engine/wasm/simd/sdae.js' */
 
@@ -10,10 +10,8 @@ const stacks = new Map();
 
 /** Arms that share their pre-training do it once. @param {Recipe} recipe */
 async function pretrained(recipe) {
-  if (!recipe.pretrain || !(recipe.head || recipe.finetune)) return undefined;
-  const alone = JSON.stringify(
-    vary(recipe, { head: undefined, finetune: undefined, data: { labels: undefined } }),
-  );
+  const alone = pretrainingOf(recipe);
+  if (!alone) return undefined;
   if (!stacks.has(alone)) stacks.set(alone, await (await train(alone)).model.save());
   return stacks.get(alone);
 }

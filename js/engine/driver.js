@@ -190,7 +190,7 @@ export class Driver {
         );
       const { recipe, from } = source;
       return from
-        ? borrowing(Model.load(from), (model) => Run.fromModel(recipe, images, model))
+        ? borrowing(Model.load(from), (model) => Run.afterPretraining(recipe, images, model))
         : new Run(recipe, images);
     }
     const run = data === undefined ? open(this.#mnist.train) : borrowing(this.#find(data).train(), open);

@@ -45,3 +45,15 @@ export function withValue(part, path, value) {
   else delete copy[key];
   return copy;
 }
+
+/**
+ * The same text for recipes whose pre-training is written alike. Nothing for one that has none, or only that.
+ * @param {any} recipe
+ */
+export function pretrainingOf({ seed = 1, data, layers, init, pretrain, head, finetune }) {
+  if (!pretrain || !(head || finetune)) return undefined;
+  const scale = init?.scale;
+  return canonical(
+    recipeJson({ seed, data: { ...data, labels: undefined }, layers, init: { scale }, pretrain }),
+  );
+}

@@ -36,6 +36,14 @@ impl Default for Recipe {
     }
 }
 
+impl Recipe {
+    /// All that decides what pre-training makes.
+    pub(crate) fn pretraining(&self) -> impl PartialEq {
+        let data = Data { labels: None, ..self.data.clone() };
+        (self.seed, data, &self.layers, self.init.scale, &self.pretrain)
+    }
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize, Tsify)]
 #[serde(rename_all = "kebab-case")]
 pub enum DataSet {

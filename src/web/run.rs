@@ -62,10 +62,10 @@ pub fn checkpoint_recipe(file: &[u8]) -> Result<String, EngineError> {
     Ok(file.recipe()?.to_json())
 }
 
-/// Checks the whole model in a model file or a checkpoint, and gives its recipe as JSON.
+/// The recipe of a model file or a checkpoint, as JSON. Its weights are not read.
 #[wasm_bindgen(js_name = modelRecipe)]
 pub fn model_recipe(file: &[u8]) -> Result<String, EngineError> {
-    Ok(train::Trained::load(file)?.plan.recipe.to_json())
+    Ok(ModelFile::parse(file)?.recipe()?.to_json())
 }
 
 /// How the error of `a` stands to that of `b`.
@@ -96,10 +96,10 @@ impl Run {
         Ok(train::Run::new(plan(recipe)?, &images.0)?.into())
     }
 
-    /// A run that takes its pre-training from `source`.
-    #[wasm_bindgen(js_name = fromModel)]
-    pub fn from_model(recipe: &str, images: &Dataset, source: &Model) -> Result<Run, EngineError> {
-        Ok(train::Run::from_model(plan(recipe)?, &images.0, &source.0)?.into())
+    /// A run that takes its pre-training from `source`, and ends as if it had done its own.
+    #[wasm_bindgen(js_name = afterPretraining)]
+    pub fn after_pretraining(recipe: &str, images: &Dataset, source: &Model) -> Result<Run, EngineError> {
+        Ok(train::Run::after_pretraining(plan(recipe)?, &images.0, &source.0)?.into())
     }
 
     /// A short run that teaches `source` a visitor's drawings. It needs the first 10,000 training images.

@@ -116,10 +116,29 @@ fn going_on_from_a_pretrained_stack_equals_one_whole_run() {
         let stack_alone =
             json!({ "data": recipe["data"], "layers": recipe["layers"], "pretrain": recipe["pretrain"] });
         let (source, images) = (finished(start(&stack_alone)).trained(), training_images());
-        let mut run = Run::from_model(plan(recipe, &images), &images, &source).unwrap();
+        let mut run = Run::after_pretraining(plan(recipe, &images), &images, &source).unwrap();
         run.supply_test(&test_images());
         assert!(bytes(&finished(run)) == bytes(&finished(start(recipe))));
     }
+}
+
+#[test]
+fn a_stack_is_taken_from_a_finished_run_only_if_its_pretraining_was_the_same() {
+    let images = training_images();
+    let recipe = |labels, noise: f64, rate: f64| {
+        json!({
+            "data": { "labels": labels, "centre": true },
+            "layers": [{ "units": 9, "corruption": { "level": noise } }, { "units": 5 }],
+            "pretrain": { "epochs": 1 },
+            "finetune": { "epochs": 2, "rate": rate },
+        })
+    };
+    let source = finished(start(&recipe(100, 0.2, 0.5))).trained();
+    let from_source = |recipe| Run::after_pretraining(plan(&recipe, &images), &images, &source);
+    let mut run = from_source(recipe(40, 0.2, 0.1)).unwrap();
+    run.supply_test(&test_images());
+    assert!(bytes(&finished(run)) == bytes(&finished(start(&recipe(40, 0.2, 0.1)))));
+    assert_eq!(from_source(recipe(100, 0.3, 0.5)).map(|_| ()).unwrap_err().field, "pretrain");
 }
 
 #[test]

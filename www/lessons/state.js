@@ -44,7 +44,7 @@ import { readSettings, writeSettings } from './settings.js';
  * @property {boolean} [queuesRuns] several runs take turns in the workers, and only their numbers can be shown
  * @property {boolean} [keepsRunning] when the visitor leaves
  * @property {boolean} [hasOwnSeed] its recipes are run as they stand, whatever the address says of seed and size
- * @property {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[] }} [loading]
+ * @property {import('../runs/experiment.js').Loading} [loading]
  */
 
 /** Every lesson that has been opened. @type {Map<string, LessonState>} */
@@ -83,9 +83,8 @@ export class LessonState {
   }
 
   /** @param {{ isFresh?: boolean, file?: Blob }} start */
-  #newExperiment({ isFresh, file }) {
+  #newExperiment({ isFresh, file }, made = this.#made) {
     const { id: route, title: view, lesson } = this;
-    const made = this.#made;
     const keeping = { route, view, address: address(route, writeSettings(lesson, made)), isFresh };
     const specs = this.specs(made).map((spec) => ({ ...spec, file }));
     return lesson.queuesRuns && specs.length > 1
@@ -197,21 +196,35 @@ export class LessonState {
     changed();
   }
 
-  /** Shows a model file or a checkpoint, or else the stored run. @param {Settings} changes ask for its recipe @param {Blob} [file] */
-  open(changes, file) {
-    // The file is of the data that its recipe names, whatever was in use.
+  /** What is opened is of the data that its recipe names, whatever was in use. @param {Settings} changes @returns {Settings} */
+  #pinned(changes) {
     const settings = { ...this.settings, ...changes };
-    this.settings = { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
-    this.isUndoable = true;
-    this.#replace({ isFresh: Boolean(file), file });
+    return { ...settings, data: this.lesson.pinnedData?.(settings) ?? '' };
   }
 
-  /** @param {{ isFresh?: boolean, file?: Blob, isReset?: boolean }} start */
-  #replace({ isReset, ...start }) {
+  /** Shows stored runs. @param {Settings} changes ask for their recipes @param {Experiment} [experiment] */
+  open(changes, experiment) {
+    this.settings = this.#pinned(changes);
+    this.isUndoable = true;
+    this.#replace({}, experiment);
+  }
+
+  /** Shows a model file or a checkpoint. A bad one leaves all as it was. @param {Settings} changes ask for its recipe @param {Blob} file */
+  async openFile(changes, file) {
+    const experiment = this.#newExperiment({ isFresh: true, file }, this.#pinned(changes));
+    const [run] = experiment.runs;
+    await run.opening;
+    if (!run.error || run.canRetry) return this.open(changes, experiment);
+    experiment.leave();
+    throw run.error;
+  }
+
+  /** @param {{ isFresh?: boolean, isReset?: boolean }} start @param {Experiment} [experiment] */
+  #replace({ isReset, isFresh }, experiment) {
     this.experiment.leave(isReset);
     [this.#made, this.isStale] = [this.settings, false];
     this.#noteStaleness();
-    this.experiment = this.#newExperiment(start);
+    this.experiment = experiment ?? this.#newExperiment({ isFresh });
     this.marks = {};
     changed();
   }

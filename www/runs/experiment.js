@@ -7,6 +7,13 @@ import { refreshSavedRuns } from './saved-runs.js';
 /** @import { Remote } from './remote.js' */
 /** @import { RunState } from './run.js' */
 /** @typedef {{ name: string, recipe: string, file?: Blob }} RunSpec */
+/**
+ * @typedef {object} Loading
+ * @property {boolean} [isLazy] it loads nothing until it is started, or is found in storage
+ * @property {boolean} [isPatient] its runs in one worker go one after another
+ * @property {boolean} [sharesStacks] its runs take over the pre-training of stored ones
+ * @property {Remote[]} [needs] it is not ready until these are
+ */
 
 /** The pace is judged over about this long. */
 const PACE_MS = 8000;
@@ -22,14 +29,15 @@ export class Experiment {
 
   /**
    * @param {RunSpec[]} specs
-   * @param {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[], keeping?: Keeping }} [options] A lazy experiment loads nothing
-   *   until it is started, or is found in storage. It is not ready until all that it `needs` is.
+   * @param {Loading & { keeping?: Keeping }} [options]
    */
-  constructor(specs, { isLazy = false, isPatient, needs = [], keeping } = {}) {
+  constructor(specs, { isLazy = false, isPatient, sharesStacks, needs = [], keeping } = {}) {
+    // Again and Reset mean from the very start.
+    const stacksSince = sharesStacks ? (keeping?.isFresh ? Date.now() : 0) : undefined;
     this.#isLazy = isLazy;
     this.#needs = needs;
     this.runs = specs.map(
-      ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient }),
+      ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient, stacksSince }),
     );
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
     if (isLazy) refreshSavedRuns().then(() => this.isLeft || this.openStored());
@@ -54,7 +62,7 @@ export class Experiment {
   /** Each distinct failure, with the run's name if there are several runs. */
   get failures() {
     const named = this.runs.map((run) =>
-      run.progress?.failure && this.runs.length > 1 ? `${run.name}: ${run.failure}` : run.failure,
+      run.failure && !run.canRetry && this.runs.length > 1 ? `${run.name}: ${run.failure}` : run.failure,
     );
     return [...new Set([...this.#needs.map((remote) => remote.error?.message), ...named])].filter(Boolean);
   }

@@ -1,12 +1,15 @@
-// At most one worker a core, started as they are needed.
+// The workers, started as they are needed.
 import { kindOf } from '../../js/engine/errors.js';
 import { Host } from './host.js';
 
 /** @import { Remote } from './remote.js' */
 /** @import { Engine } from '../../js/engine/load.js' */
 
-/** Each worker holds its own copy of the data, so a machine with many cores does not use them all. */
-export const MAX_WORKERS = Math.min(navigator.hardwareConcurrency || 2, 6);
+const CORES = navigator.hardwareConcurrency || 2;
+/** A worker costs about 40 MB, with its own copy of the data, and a thread 4 MB. So further cores become threads. */
+const USUAL_WORKERS = Math.min(CORES, 2);
+/** Only a sweep has so many runs that this is worth the memory. */
+export const MAX_WORKERS = Math.min(CORES, 6);
 
 /** @type {Host[]} */
 let hosts = [];
@@ -21,14 +24,15 @@ export const liveHosts = () => hosts.filter((host) => !host.death);
 /**
  * The worker with the least to do.
  * @param {(tenant: Remote) => boolean} [competes] whether something that is idle now will soon be busy
+ * @param {number} [most] workers that there may be
  */
-export function pickHost(competes) {
+export function pickHost(competes, most = USUAL_WORKERS) {
   areThreadsSuspect ||= hosts.some((host) => kindOf(host.death) === 'crash' && host.threads > 1);
   hosts = liveHosts();
   /** @param {Host} host */
   const load = (host) =>
     [...host.tenants.values()].filter((tenant) => tenant.isBusy || competes?.(tenant)).length;
-  if (hosts.length < MAX_WORKERS && hosts.every(load)) hosts.push(new Host());
+  if (hosts.length < most && hosts.every(load)) hosts.push(new Host());
   return hosts.reduce((best, host) => (load(host) < load(best) ? host : best));
 }
 

@@ -3,9 +3,11 @@
 /** Stands for an array that may be long: FNV-1a, twice. @param {ArrayBufferView} array */
 function digest({ buffer, byteOffset, byteLength }) {
   const bytes = new Uint8Array(buffer, byteOffset, byteLength);
-  return [0x811c9dc5, 1]
-    .map((start) => bytes.reduce((hash, byte) => Math.imul(hash ^ byte, 0x1000193), start))
-    .join();
+  // Kept in an array, the hashes make no garbage.
+  const hashes = Int32Array.of(0x811c9dc5, 1);
+  for (let at = 0; at < 2 * byteLength; at++)
+    hashes[at & 1] = Math.imul(hashes[at & 1] ^ bytes[at >> 1], 0x1000193);
+  return hashes.join();
 }
 
 /** @param {string} method @param {unknown[]} args */

@@ -18,7 +18,7 @@ export class Queue extends Experiment {
 
   /** @param {RunSpec[]} specs @param {Keeping} keeping */
   constructor(specs, keeping) {
-    super(specs, { isLazy: true, keeping });
+    super(specs, { isLazy: true, sharesStacks: true, keeping });
     this.#stopListening = onChange(() => this.#advance());
   }
 
@@ -42,7 +42,10 @@ export class Queue extends Experiment {
     const waiting = this.runs.filter((run) =>
       this.#isWanted ? !run.isOver && !isActive(run) : this.#isUnread(run),
     );
-    for (const run of waiting.slice(0, room)) this.#isWanted ? run.train() : run.open();
+    for (const run of waiting.slice(0, room)) {
+      run.open(this.#isWanted ? MAX_WORKERS : undefined);
+      if (this.#isWanted) run.train();
+    }
   }
 
   /** @returns {RunState} */

@@ -24,6 +24,8 @@ export class Remote {
   /** @type {Host | undefined} */
   host;
   isOpen = false;
+  /** Resolves when the latest attempt to open it has ended, well or not. @type {Promise<unknown> | undefined} */
+  opening;
   /** @type {Error | undefined} */
   error;
   /** Spent training. */
@@ -63,13 +65,13 @@ export class Remote {
   /** Called once the object exists. */
   opened() {}
 
-  /** Does nothing if it is open, opening or has failed. */
-  open() {
+  /** Does nothing if it is open, opening or has failed. @param {number} [mostWorkers] */
+  open(mostWorkers) {
     if (this.host || this.error) return;
-    const host = pickHost((other) => this.competesWith(other));
+    const host = pickHost((other) => this.competesWith(other), mostWorkers);
     this.host = host;
     host.tenants.set(this.id, this);
-    this.watch(
+    this.opening = this.watch(
       this.create(host).then(() => {
         if (this.host !== host) return host.close(this.id);
         this.isOpen = true;
@@ -119,7 +121,7 @@ export class Remote {
   /** Makes a failure of `work` this object's, unless it has since left that worker. @param {Promise<unknown> | undefined} work */
   watch(work) {
     const { host } = this;
-    work?.catch((error) => host === this.host && this.fail(error));
+    return work?.catch((error) => host === this.host && this.fail(error));
   }
 
   /**

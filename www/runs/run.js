@@ -5,6 +5,7 @@ import { changed, progressed } from './changes.js';
 import { Keeper } from './keeper.js';
 import { Remote } from './remote.js';
 import { isFinal, savedRuns } from './saved-runs.js';
+import { storedStack } from './stacks.js';
 
 /** @import { Host } from './host.js' */
 /** @import { Keeping } from './keeper.js' */
@@ -57,6 +58,7 @@ export class Run extends Remote {
   #group;
   #file;
   #isPatient;
+  #stacksSince;
   /** What is left of a run that has been shelved. @type {Map<Part, Outcome | undefined> | undefined} */
   #outcomes;
   #end = () => {};
@@ -69,16 +71,18 @@ export class Run extends Remote {
    * @param {string} name
    * @param {string | Extract<Source, { model: unknown }>} source a recipe, or a classifier to correct
    * @param {object} group runs of one group are spread over the workers
-   * @param {{ keeping?: Keeping, file?: Blob | (() => Promise<Blob>), isPatient?: boolean }} [options] `file` is a checkpoint or a model of
-   *   this recipe. Patient runs in one worker go one after another, which takes less memory.
+   * @param {{ keeping?: Keeping, file?: Blob | (() => Promise<Blob>), isPatient?: boolean, stacksSince?: number }} [options] `file` is a checkpoint or a model of
+   *   this recipe. Patient runs in one worker go one after another, which takes less memory. With `stacksSince`, it takes over
+   *   the pre-training of a run that was stored since then.
    */
-  constructor(name, source, group, { keeping, file, isPatient } = {}) {
+  constructor(name, source, group, { keeping, file, isPatient, stacksSince } = {}) {
     super();
     this.name = name;
     this.#source = source;
     this.#group = group;
     this.#file = file;
     this.#isPatient = isPatient;
+    this.#stacksSince = stacksSince;
     if (keeping && typeof source === 'string') this.keeper = new Keeper(this, source, keeping);
   }
 
@@ -161,7 +165,7 @@ export class Run extends Remote {
         if (!saved || host.death) throw error;
         savedRuns.problem = `The saved run could not be reopened (${error.message}), so this is a new one.`;
       });
-    const report = resumed ?? (await open(typeof recipe === 'string' ? { recipe } : recipe));
+    const report = resumed ?? (await (typeof recipe === 'string' ? this.#begin(recipe, open) : open(recipe)));
     if (this.host !== host) return;
     this.isReopened = Boolean(resumed && saved && !this.progress);
     this.#takeReport(report);
@@ -173,6 +177,15 @@ export class Run extends Remote {
     const { state, updates, fraction } = report.progress;
     this.#isWanted ||= Boolean(resumed) && state === 'measuring' && (updates === 0 || fraction === 1);
     this.#describe(outline && !resumed ? outline : await this.ask('outline'));
+  }
+
+  /** @param {string} recipe as fitted to its data @param {(start: Source) => Promise<RunReport>} open */
+  async #begin(recipe, open) {
+    const [source, since] = [this.#source, this.#stacksSince];
+    const from =
+      typeof source === 'string' && since !== undefined ? await storedStack(source, since) : undefined;
+    const afresh = () => open({ recipe });
+    return from ? open({ recipe, from }).catch(afresh) : afresh();
   }
 
   /** @param {Outline | undefined} outline */

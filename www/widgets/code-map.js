@@ -13,7 +13,7 @@ const [MAPPED, ACROSS] = [600, 9];
 /** The square that holds nearly all the codes, as its middle and its side. @param {number[][]} codes */
 function extentOf(codes) {
   const ends = [0, 1].map((axis) => {
-    const sorted = codes.map((code) => code[axis]).sort((a, b) => a - b);
+    const sorted = Float64Array.from(codes, (code) => code[axis]).sort();
     return [0.04, 0.96].map((share) => sorted[Math.floor(share * sorted.length)] ?? 0);
   });
   return {

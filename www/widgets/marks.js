@@ -16,11 +16,18 @@
  */
 /** @typedef {(pen: CanvasRenderingContext2D, mark: Mark, toX: (x: number) => number, toY: (y: number) => number) => void} Painter */
 
+/** Reused, because a live picture would otherwise make megabytes of garbage a second. */
+const sheet = document.createElement('canvas');
+let image = new ImageData(1, 1);
+
 /** The tiles, one under another. @param {NonNullable<Mark['tiles']>} tiles */
 function sheetOf({ count, side, pixels }) {
-  const sheet = Object.assign(document.createElement('canvas'), { width: side, height: count * side });
-  const image = new ImageData(side, count * side);
-  new Uint32Array(image.data.buffer).set(Uint32Array.from(pixels, (grey) => 0xff000000 + grey * 0x010101));
+  if (image.width !== side || image.height !== count * side) {
+    image = new ImageData(side, count * side);
+    Object.assign(sheet, { width: side, height: count * side });
+  }
+  const colors = new Int32Array(image.data.buffer);
+  for (let at = 0; at < pixels.length; at++) colors[at] = (0xff << 24) | (pixels[at] * 0x010101);
   sheet.getContext('2d')?.putImageData(image, 0, 0);
   return sheet;
 }

@@ -69,10 +69,12 @@ export class PaintedElement extends HTMLElement {
     );
     if (wanted === this.#drawn) return;
     this.#drawn = wanted;
-    Object.assign(this.#canvas, {
-      width: Math.round(width * devicePixelRatio),
-      height: Math.round(height * devicePixelRatio),
-    });
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    // Setting the size again would leave the old pixels to the collector.
+    if (across !== this.#canvas.width || down !== this.#canvas.height)
+      Object.assign(this.#canvas, { width: across, height: down });
+    pen.resetTransform();
+    pen.clearRect(0, 0, across, down);
     pen.scale(devicePixelRatio, devicePixelRatio);
     this.paintWith(pen);
   }
@@ -87,7 +89,9 @@ export class PaintedElement extends HTMLElement {
   paintWith(pen) {
     const { clientWidth: width, clientHeight: height } = this;
     const { font, em, color } = this.#look;
+    pen.save();
     pen.font = font;
     if (this.#picture) this.paint({ pen, width, height, em, color }, this.#picture);
+    pen.restore();
   }
 }

@@ -98,6 +98,15 @@ impl Run {
         Self::fresh(plan, splits, source.model.clone(), first)
     }
 
+    /// The run of `plan` from where its pre-training ends, which `source` has been through in the very same way.
+    pub fn after_pretraining(plan: Plan, images: &Dataset, source: &Trained) -> Result<Self, RecipeError> {
+        let is_same = plan.recipe.pretraining() == source.plan.recipe.pretraining();
+        match source.stack_alone().filter(|_| is_same) {
+            Some(stack) => Self::from_model(plan, images, &stack),
+            None => Err(RecipeError::new("pretrain", "differs from the starting model's")),
+        }
+    }
+
     fn fresh(plan: Plan, splits: Splits, model: Model, first: usize) -> Result<Self, RecipeError> {
         let has_validation = plan.recipe.data.validation == 0 || !splits.validation.is_empty();
         At("data").require(has_validation, "validation", "would hold only copies of training images")?;

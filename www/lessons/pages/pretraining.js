@@ -37,7 +37,7 @@ export default {
   today:
     'This is the case for foundation models: learn from a flood of unlabelled data, and then a few labels suffice. With plenty of labels, the simple rival is often as good.',
   sources: ['Erhan and others, Why Does Unsupervised Pre-training Help Deep Learning? (2010).'],
-  loading: { isPatient: true },
+  loading: { isPatient: true, sharesStacks: true },
 
   figure({ runs, made, data }) {
     const errors = byArm(runs).map((arm) =>
