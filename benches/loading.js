@@ -1,12 +1,14 @@
-// Times the reading of a visitor's files on the built page in Chromium. Usage: node benches/loading.js
-import { mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+// Times the reading of a visitor's files on the built page in Chromium. Usage: node benches/loading.js [PNG|CSV|IDX]
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
+import { encode } from 'fast-png';
 import { fromRoot, main } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 
 const SIZES = [15_000, 30_000, 60_000, 120_000];
+const PICTURES = 10_000;
 const WIDTH = 784;
 
 /** MNIST's training set, without the headers. @param {string} part @param {number} header */
@@ -61,6 +63,17 @@ const CASES = [
   ['IDX, gzipped', SIZES, (count) => [idx([count, 28, 28], PIXELS), idx([count], LABELS)]],
 ];
 
+/** A PNG for each digit, in a folder for each class. @param {string} folder @param {number} count */
+function writePictures(folder, count) {
+  return [...LABELS.subarray(0, count)].map((label, row) => {
+    const data = PIXELS.subarray(row * WIDTH, (row + 1) * WIDTH);
+    const path = join(folder, `${label}`, `${row}.png`);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, encode({ width: 28, height: 28, channels: 1, data }));
+    return path;
+  });
+}
+
 /** From the choice of files to the preview, by the page's own clock. It runs in the page. */
 function watch() {
   const result = { start: 0, milliseconds: 0, longestGap: 0 };
@@ -79,31 +92,41 @@ function watch() {
 await main(() =>
   withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
     const folder = mkdtempSync(join(tmpdir(), 'sdae-loading-'));
+    /** @type {object[]} */
     const rows = [];
+    /** @param {string} files @param {number} images @param {string[]} paths @param {string} [chosenFolder] */
+    async function time(files, images, paths, chosenFolder) {
+      const page = await browser.newPage();
+      await page.goto(`${url}#/data`);
+      await page.waitForSelector('[data-state=ready]');
+      const watcher = await page.evaluateHandle(watch);
+      const input = page.getByTestId(chosenFolder ? 'data-folder' : 'data-files');
+      await input.setInputFiles(chosenFolder ?? paths, { timeout: 0 });
+      await page.waitForFunction((result) => result.milliseconds, watcher, { timeout: 0 });
+      await page.getByTestId('use-data').click();
+      await page.waitForURL(/data=/);
+      const { milliseconds, longestGap } = await watcher.jsonValue();
+      rows.push({
+        files,
+        images,
+        MB: Math.round(paths.reduce((sum, path) => sum + statSync(path).size, 0) / 1e6),
+        'to preview, ms': Math.round(milliseconds),
+        'longest task, ms': Math.round(longestGap),
+      });
+      await page.close();
+    }
+    const isWanted = (/** @type {string} */ files) => files.startsWith(process.argv[2] ?? '');
     try {
-      for (const [files, sizes, make] of CASES) {
+      const pictures = join(folder, 'pictures');
+      if (isWanted('PNG'))
+        await time('PNG, in folders', PICTURES, writePictures(pictures, PICTURES), pictures);
+      for (const [files, sizes, make] of CASES.filter(([files]) => isWanted(files))) {
         for (const images of sizes) {
           const paths = make(images).map((bytes, index) => {
             writeFileSync(join(folder, `${index}`), bytes);
             return join(folder, `${index}`);
           });
-          const page = await browser.newPage();
-          await page.goto(`${url}#/data`);
-          await page.waitForSelector('[data-state=ready]');
-          const watcher = await page.evaluateHandle(watch);
-          await page.getByTestId('data-files').setInputFiles(paths);
-          await page.waitForFunction((result) => result.milliseconds, watcher);
-          await page.getByTestId('use-data').click();
-          await page.waitForURL(/data=/);
-          const { milliseconds, longestGap } = await watcher.jsonValue();
-          rows.push({
-            files,
-            images,
-            MB: Math.round(statSync(paths[0]).size / 1e6),
-            'to preview, ms': Math.round(milliseconds),
-            'longest task, ms': Math.round(longestGap),
-          });
-          await page.close();
+          await time(files, images, paths);
         }
       }
     } finally {

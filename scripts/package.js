@@ -4,17 +4,19 @@ import { dirname, sep } from 'node:path';
 import { buildSite } from './build.js';
 import { fromRoot, isEntry, main, runPackage } from './shell.js';
 
-const ENGINE_TYPES = 'js/engine/wasm/simd/sdae.d.ts';
+const WASM_TYPES = ['simd', 'readers'].map((build) => `js/engine/wasm/${build}/sdae.d.ts`);
 
-/** Writes types/, from the API's JSDoc and the engine's own declarations. */
+/** Writes types/, from the API's JSDoc and the wasm modules' own declarations. */
 export function writeTypes() {
   rmSync(fromRoot('types'), { recursive: true, force: true });
   runPackage('typescript/bin/tsc', ['-p', 'js/api/tsconfig.types.json']);
-  const copy = fromRoot('types', ENGINE_TYPES);
-  mkdirSync(dirname(copy), { recursive: true });
   // They name things that a user's `lib` setting may lack.
   const references = ['esnext.disposable', 'dom'].map((lib) => `/// <reference lib="${lib}" />\n`);
-  writeFileSync(copy, references.join('') + readFileSync(fromRoot(ENGINE_TYPES), 'utf8'));
+  for (const path of WASM_TYPES) {
+    const copy = fromRoot('types', path);
+    mkdirSync(dirname(copy), { recursive: true });
+    writeFileSync(copy, references.join('') + readFileSync(fromRoot(path), 'utf8'));
+  }
 }
 
 /**

@@ -21,7 +21,7 @@ function testInNode(folder) {
 await runSteps({
   fmt() {
     installComponent('rustfmt', 'fmt');
-    run('cargo', ['fmt', '--check']);
+    run('cargo', ['fmt', '--all', '--check']);
   },
   clippy() {
     installComponent('clippy', 'clippy');

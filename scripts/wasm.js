@@ -1,4 +1,4 @@
-// Builds the engine into js/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
+// Builds the engine and the file readers into js/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
 import { createHash } from 'node:crypto';
 import {
   cpSync,
@@ -42,12 +42,14 @@ const OUTPUTS = ['sdae_bg.wasm', 'sdae.js', 'sdae.d.ts'];
 
 /** The builds with one thread, in which the Rust tests also run. Each has a twin, `<build>-threads`. */
 export const BUILDS = Object.keys(FEATURES);
-const ALL_BUILDS = BUILDS.flatMap((build) => [build, `${build}-threads`]);
+/** A crate of its own, built once, with plain SIMD. */
+const READERS = 'readers';
+const ALL_BUILDS = [...BUILDS.flatMap((build) => [build, `${build}-threads`]), READERS];
 
 /** @param {string} build */
 const hasThreads = (build) => build.endsWith('-threads');
 /** @param {string} build */
-const plainOf = (build) => build.replace('-threads', '');
+const plainOf = (build) => (build === READERS ? 'simd' : build.replace('-threads', ''));
 /** @param {string} build */
 const folderOf = (build) => fromRoot('js/engine/wasm', build);
 
@@ -68,9 +70,11 @@ export function cargoEnv(build) {
   };
 }
 
-/** A hash of all that a build is made from. */
-function hashInputs() {
-  const sources = readdirSync(fromRoot('src'), { recursive: true }).map((name) => `src/${name}`);
+/** A hash of all that a build is made from. @param {string} build */
+function hashInputs(build) {
+  const sources = ['crates/dataset', build === READERS ? 'crates/readers' : 'src'].flatMap((folder) =>
+    readdirSync(fromRoot(folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  );
   const hash = createHash('sha256').update(`${output('rustc', ['--version'])}`);
   for (const file of [...sources.sort(), 'Cargo.toml', 'Cargo.lock', 'scripts/wasm.js'].map((name) =>
     fromRoot(name),
@@ -89,6 +93,7 @@ export async function compile(build) {
   const env = cargoEnv(hasThreads(build) ? 'simd-threads' : 'simd');
   const cargo = ['rustc', '--lib', '--crate-type=cdylib', '--release', '--target', WASM_TARGET];
   const rustc = [`-Ctarget-feature=${FEATURES[plainOf(build)]}`];
+  cargo.push(`--package=${build === READERS ? 'sdae-readers' : 'sdae'}`);
   if (hasThreads(build)) {
     cargo.push('-Zbuild-std=panic_abort,std');
     rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
@@ -104,7 +109,7 @@ function moduleIn(messages) {
     .split('\n')
     .filter((line) => line.startsWith('{'))
     .map((line) => JSON.parse(line))
-    .filter(({ reason, target }) => reason === 'compiler-artifact' && target.name === 'sdae')
+    .filter(({ reason, target }) => reason === 'compiler-artifact' && target.name.startsWith('sdae'))
     .flatMap(({ filenames }) => filenames);
   return files.find((file) => file.endsWith('.wasm')) ?? fail('Cargo reported no wasm module.');
 }
@@ -116,8 +121,9 @@ async function writeRecipeFields(built, folder) {
   writeFileSync(join(folder, 'fields.json'), JSON.stringify(engine.recipeFields()));
 }
 
-/** @param {string} build @param {string} stamp */
-async function make(build, stamp) {
+/** @param {string} build */
+async function make(build) {
+  const stamp = hashInputs(build);
   const [compiled, folder] = [await compile(build), folderOf(build)];
   const features = [...COMMON_FEATURES];
   if (plainOf(build) === 'relaxed') features.push('relaxed-simd');
@@ -126,7 +132,7 @@ async function make(build, stamp) {
   mkdirSync(folder, { recursive: true });
   const draft = mkdtempSync(`${folder}-`);
   try {
-    await runAside('wasm-bindgen', ['--target', 'web', '--out-dir', draft, compiled]);
+    await runAside('wasm-bindgen', ['--target', 'web', '--out-name', 'sdae', '--out-dir', draft, compiled]);
     const [wasmOpt, module] = [fromRoot('node_modules/binaryen/bin/wasm-opt'), join(draft, 'sdae_bg.wasm')];
     const flags = ['-O3', ...features.map((name) => `--enable-${name}`)];
     await runAside(process.execPath, [wasmOpt, module, ...flags, '-o', module]);
@@ -142,17 +148,16 @@ async function make(build, stamp) {
 async function makeAll(builds) {
   const unknown = builds.find((build) => !ALL_BUILDS.includes(build));
   if (unknown) fail(`There is no build "${unknown}". Choose from: ${ALL_BUILDS.join(', ')}.`);
-  const stamp = hashInputs();
   const stale = builds.filter((build) => {
     const file = join(folderOf(build), 'inputs.sha256');
-    return !existsSync(file) || readFileSync(file, 'utf8') !== stamp;
+    return !existsSync(file) || readFileSync(file, 'utf8') !== hashInputs(build);
   });
   const threaded = stale.filter(hasThreads);
   const canThread = threaded.length > 0 && installRustSource();
   const lines = [stale.filter((build) => !hasThreads(build)), canThread ? threaded : []];
   await Promise.all(
     lines.map(async (line) => {
-      for (const build of line) await make(build, stamp);
+      for (const build of line) await make(build);
     }),
   );
   for (const build of canThread ? [] : threaded) {

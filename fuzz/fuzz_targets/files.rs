@@ -1,17 +1,14 @@
-//! IDX and CSV files. The first byte picks the options, and each `~` starts another file.
+//! Data files of any format. The first byte picks the options, and each `~` starts another file.
 #![no_main]
 
-use sdae::data::{ImportOptions, Importer, InkOption, OwnData, RowsOption, read_idx};
+use sdae::data::{OwnData, read_idx};
+use sdae_readers::{ImportOptions, Importer, InkOption, RowsOption};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     let Some((&choice, rest)) = input.split_first() else { return };
     let files: Vec<&[u8]> = rest.splitn(4, |&byte| byte == b'~').collect();
     _ = read_idx(files[0], files[files.len() - 1]);
 
-    let mut importer = Importer::default();
-    for (name, file) in ["a-x", "a-y", "t10k-x", "t10k-y"].into_iter().zip(files) {
-        importer.add(name, file.into()).unwrap();
-    }
     let labels = ["first", "last", "none", "2", "kind"];
     let options = ImportOptions {
         label: labels.get(usize::from(choice & 7)).map(|&label| label.into()),
@@ -20,9 +17,14 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
         transpose: choice & 32 != 0,
         ink: (choice & 64 != 0).then_some(InkOption::Dark),
         rows: (choice & 128 != 0).then_some(RowsOption::Rgba),
+        ..ImportOptions::default()
     };
-    _ = importer.read_as_first_release(&options);
-    if let Ok(imported) = importer.read(&options) {
+    let mut importer = Importer::new(options, None).unwrap();
+    for (name, file) in ["a-x", "a-y", "t10k-x", "t10k-y"].into_iter().zip(files) {
+        importer.add(name, file);
+    }
+    _ = importer.read_as_first_release();
+    if let Ok(imported) = importer.read() {
         let OwnData { fingerprint, class_names, train, test, .. } = &imported.data;
         assert!((0..test.len()).all(|a| (0..train.len()).all(|b| test.image(a) != train.image(b))));
         assert!(

@@ -1,7 +1,7 @@
 // A trained network, and the checks on what a user asks it. Errors count from one.
-import { dataFiles } from '#platform';
+import { dataFiles, dialReader } from '#platform';
 import { at } from '../engine/errors.js';
-import { sharedEngine } from './engines.js';
+import { readFiles } from '../engine/reading.js';
 import { closeModel, openModel } from './open-models.js';
 
 /** @import { Connection } from '../engine/connection.js' */
@@ -172,20 +172,27 @@ export class Model {
   async #onImages(given, ask) {
     const { width } = await this.#ask('outline');
     const isList = Array.isArray(given);
-    return this.#inBatches(isList ? given : await this.#read(given), async (_engine, _id, batch, first) => {
-      if (batch.length === 0) return [];
-      const images = Array.from(batch, (image, index) => at(`image ${first + index}`, () => asPixels(image)));
-      const pixels = joined(images, width, first);
-      return ask(isList && this.recipe.data?.ink ? await this.#ask('asTrained', pixels) : pixels);
-    });
+    return this.#inBatches(
+      isList ? given : await this.#read(given, Math.sqrt(width)),
+      async (_engine, _id, batch, first) => {
+        if (batch.length === 0) return [];
+        const images = Array.from(batch, (image, index) =>
+          at(`image ${first + index}`, () => asPixels(image)),
+        );
+        const pixels = joined(images, width, first);
+        return ask(isList && this.recipe.data?.ink ? await this.#ask('asTrained', pixels) : pixels);
+      },
+    );
   }
 
-  /** @param {ImageFiles} files */
-  async #read(files) {
+  /** @param {ImageFiles} files @param {number} side the model's, which pictures are scaled to */
+  async #read(files, side) {
     if (!files?.data) throw new Error('expected a list of images, each a list of pixels, or { data }');
     const { data, read, onNotes, ...others } = files;
     for (const name in others) throw new TypeError(`there is no option "${name}"`);
-    const found = await sharedEngine().readWhole(await dataFiles(data), read, JSON.stringify(this.recipe));
+    const { set, ink } = this.recipe.data ?? {};
+    const manner = { options: read, pictureSide: Math.max(2, Math.round(side)) };
+    const found = await readFiles(dialReader, await dataFiles(data), manner, 'readWhole', { set, ink });
     onNotes?.(found.notes);
     return imagesOf(found.tiles);
   }

@@ -1,12 +1,15 @@
 // Checks a run's recipe, loads its data, and finds its checkpoint.
-import { readShipped } from '#platform';
+import { dialReader, readShipped } from '#platform';
+import { newId } from '../engine/connection.js';
 import { blame } from '../engine/errors.js';
 import { fingerprintIn } from '../engine/fingerprint.js';
+import { readFiles } from '../engine/reading.js';
 import { recipeJson, withValue } from '../engine/recipes.js';
 import { shardFiles, TEST_SHARD, trainingShards } from '../engine/shards.js';
 
 /** @import { Connection } from '../engine/connection.js' */
-/** @import { DataSummary, Outline } from '../engine/wasm/simd/sdae.js' */
+/** @import { DataSummary } from '../engine/wasm/readers/sdae.js' */
+/** @import { Outline } from '../engine/wasm/simd/sdae.js' */
 /** @import { Job } from './training.js' */
 /** The caller closes `own.id`. @typedef {{ outline: Outline, own?: { id: number, summary: DataSummary }, checkpoint?: Uint8Array }} Prepared */
 
@@ -60,8 +63,12 @@ async function load(engine, { recipe, seed, files, read, checkpoint }, asFirstRe
     );
     return { outline, checkpoint };
   }
-  const own = await engine.importFiles(files, read, { wanted: fingerprintIn(saved ?? text), asFirstRelease });
+  const { summary, bytes } = await (asFirstRelease
+    ? readFiles(dialReader, files, { options: read }, 'readAsFirstRelease')
+    : readFiles(dialReader, files, { options: read }, 'read', fingerprintIn(saved ?? text)));
+  const own = { id: newId(), summary };
   try {
+    await engine.call('openData', own.id, summary, bytes);
     // A checkpoint's recipe is as it was trained: the run itself says if this is other data.
     const fitted =
       recipe === undefined ? { recipe: text, changes: [] } : await engine.call('fit', own.id, text);

@@ -5,9 +5,11 @@ import { blame, kindOf } from '../engine/errors.js';
 import { misfit, prepare } from './preparing.js';
 import { summarise } from './result.js';
 
-/** @import { Connection, DataFile } from '../engine/connection.js' */
+/** @import { Connection } from '../engine/connection.js' */
+/** @import { DataFile } from '../engine/reading.js' */
+/** @import { ImportOptions } from '../engine/wasm/readers/sdae.js' */
 /** @import { Checkpoint, RunReport } from '../engine/driven-run.js' */
-/** @import { History, ImportOptions, Outline, Recipe } from '../engine/wasm/simd/sdae.js' */
+/** @import { History, Outline, Recipe } from '../engine/wasm/simd/sdae.js' */
 /** @import { Prepared } from './preparing.js' */
 /**
  * @typedef {object} Job

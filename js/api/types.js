@@ -1,13 +1,14 @@
 // The plain data that the API takes and gives.
 
-/** @import { ImportOptions, Recipe, DataSummary } from '../engine/wasm/simd/sdae.js' */
+/** @import { DataSummary, ImportOptions } from '../engine/wasm/readers/sdae.js' */
+/** @import { Recipe } from '../engine/wasm/simd/sdae.js' */
 
 /** @typedef {Uint8Array | ArrayBuffer | Blob} Bytes */
 
 /**
  * @typedef {object} TrainOptions
  * @property {number} [seed] replaces the recipe's
- * @property {(File | string)[]} [data] IDX or CSV files to use in place of MNIST; in Node, also paths of files or folders
+ * @property {(File | string)[]} [data] pictures, arrays, tables or zips to use in place of MNIST; in Node, also paths of files or folders
  * @property {ImportOptions} [read] how to read `data`, where the guess is wrong
  * @property {number} [threads] by default, one a core; the result is the same for any number
  * @property {AbortSignal} [signal] stops the run, which then rejects with `Stopped`

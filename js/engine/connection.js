@@ -1,17 +1,15 @@
 // The caller's end of the line to a driver in a worker.
-import { kindOf, messageOf, typed } from './errors.js';
+import { messageOf, typed } from './errors.js';
 
 /** @import { RunNotice } from './driven-run.js' */
 /** @import { Driver, Notice } from './driver.js' */
 /** @import { TypedError } from './errors.js' */
 /** @import { Engine } from './load.js' */
-/** @import { ImportOptions } from './wasm/simd/sdae.js' */
 /** @typedef {{ notice: Notice } | { call: number, value?: unknown, refusal?: Omit<TypedError, 'name'> }} Message */
-/** @typedef {{ name: string, size: number, read: () => Promise<Uint8Array> }} DataFile */
 /**
  * What a platform supplies.
  * @typedef {object} Line
- * @property {(message: unknown, transfer: ArrayBuffer[]) => void} post
+ * @property {(message: unknown) => void} post
  * @property {() => void} end
  * @property {(isNeeded: boolean) => void} [hold] whether the program must stay alive for it
  *
@@ -21,9 +19,6 @@ import { kindOf, messageOf, typed } from './errors.js';
  * @property {(notice: RunNotice) => void} take
  * @property {(error: TypedError, isSuspect: boolean) => void} bereave the worker is gone
  */
-
-/** The importer has this limit too, but could only apply it once so much had been read. */
-const MAX_DATA_BYTES = 1e9;
 
 let lastId = 0;
 export const newId = () => ++lastId;
@@ -36,17 +31,10 @@ export const webWorker = (worker) => (receive, fail) => {
     fail(event.message ?? 'its script did not load');
   };
   return {
-    post: (message, transfer) => worker.postMessage(message, transfer),
+    post: (message) => worker.postMessage(message),
     end: () => worker.terminate(),
   };
 };
-
-/** @param {File} file @returns {DataFile} */
-export const dataFile = (file) => ({
-  name: file.name,
-  size: file.size,
-  read: async () => new Uint8Array(await file.arrayBuffer()),
-});
 
 /** @template {Tenant} [T=Tenant] */
 export class Connection {
@@ -85,15 +73,10 @@ export class Connection {
    * @returns {Promise<Awaited<ReturnType<Driver[K]>>>}
    */
   call(method, ...args) {
-    return this.#send(method, args, []);
-  }
-
-  /** @param {string} method @param {unknown[]} args @param {ArrayBuffer[]} transfer @returns {Promise<any>} */
-  #send(method, args, transfer) {
     return new Promise((resolve, reject) => {
       if (this.death) return reject(this.death);
       const call = newId();
-      this.#line.post({ call, method, args }, transfer);
+      this.#line.post({ call, method, args });
       this.#calls.set(call, { resolve, reject });
       this.#line.hold?.(true);
     });
@@ -149,53 +132,6 @@ export class Connection {
         if (this.#shards.get(shard) === loaded) this.#shards.delete(shard);
         throw error;
       });
-    }
-  }
-
-  /**
-   * Reads a user's files. The caller closes `id`.
-   * @param {DataFile[]} files
-   * @param {ImportOptions | undefined} options
-   * @param {Parameters<Driver['readFiles']>[2]} reading
-   */
-  importFiles(files, options, reading) {
-    return this.#withImporter(files, async (id) => ({
-      id,
-      summary: await this.call('readFiles', id, options, reading),
-    }));
-  }
-
-  /**
-   * Every image in a user's files, for a model of this `recipe`.
-   * @param {DataFile[]} files @param {ImportOptions | undefined} options @param {string} recipe
-   * @returns {Promise<import('./wasm/simd/sdae.js').WholeImages>}
-   */
-  readWhole(files, options, recipe) {
-    return this.#withImporter(files, async (id) => {
-      const { value } = await this.call('ask', id, 'readWhole', [options, recipe]);
-      this.close(id);
-      return value;
-    });
-  }
-
-  /** @template Found @param {DataFile[]} files @param {(id: number) => Promise<Found>} use */
-  async #withImporter(files, use) {
-    if (files.reduce((sum, { size }) => sum + size, 0) > MAX_DATA_BYTES)
-      throw typed('data', 'the files pass the limit of 1 GB in all: gzip them, or use fewer rows');
-    const id = newId();
-    try {
-      await this.call('openImporter', id);
-      for (const { name, read } of files) {
-        const bytes = await read();
-        const buffer = /** @type {ArrayBuffer} */ (bytes.buffer);
-        await this.#send('addFile', [id, name, bytes], bytes.length === buffer.byteLength ? [buffer] : []);
-      }
-      return await use(id);
-    } catch (error) {
-      this.close(id);
-      throw kindOf(error) === 'crash'
-        ? typed('crash', 'the engine crashed on these files, probably for want of memory')
-        : error;
     }
   }
 

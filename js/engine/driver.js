@@ -7,7 +7,8 @@ import { Turns } from './turns.js';
 
 /** @import { RunNotice, Watching } from './driven-run.js' */
 /** @import { Job } from './turns.js' */
-/** @import { Correction, DataSummary, Drawing, ImportOptions, Importer, Model, OwnData } from './wasm/simd/sdae.js' */
+/** @import { Correction, Drawing, Model, OwnData } from './wasm/simd/sdae.js' */
+/** @import { DataSummary } from './wasm/readers/sdae.js' */
 /** @typedef {({ id: number } & RunNotice) | { id?: number, crash: string }} Notice */
 /**
  * What a run starts from: a recipe, perhaps with a model whose pre-training it takes over; a checkpoint or a
@@ -36,7 +37,7 @@ function borrowing(object, work) {
 }
 
 export class Driver {
-  /** @type {Map<number, DrivenRun | Model | OwnData | Importer>} */
+  /** @type {Map<number, DrivenRun | Model | OwnData>} */
   #objects = new Map();
   /** @type {Error | undefined} */
   #crash;
@@ -142,33 +143,7 @@ export class Driver {
     return this.#mnist.test.example(index);
   }
 
-  /** @param {number} id */
-  openImporter(id) {
-    this.#objects.set(id, new this.#engine.Importer());
-  }
-
-  /** @param {number} id @param {string} name @param {Uint8Array} bytes */
-  addFile(id, name, bytes) {
-    this.#find(id).add(name, bytes);
-  }
-
-  /**
-   * Replaces an importer by the data in its files.
-   * @param {number} id
-   * @param {ImportOptions | undefined} options
-   * @param {{ wanted?: string, asFirstRelease?: boolean }} reading `wanted` is the fingerprint that a run names
-   */
-  readFiles(id, options, { wanted, asFirstRelease }) {
-    /** @type {Importer} */
-    const importer = this.#find(id);
-    const own = asFirstRelease ? importer.readAsFirstRelease(options) : importer.read(options, wanted);
-    if (!own) throw typed('data', 'the first release could not read these files');
-    importer.free();
-    this.#objects.set(id, own);
-    return own.summary();
-  }
-
-  /** @param {number} id @param {DataSummary} summary @param {Uint8Array} bytes what `OwnData.pack` wrote */
+  /** @param {number} id @param {DataSummary} summary @param {Uint8Array} bytes as the file readers packed them */
   openData(id, { fingerprint, classes, ink }, bytes) {
     this.#objects.set(id, this.#engine.OwnData.unpack(fingerprint, classes, bytes, ink));
   }

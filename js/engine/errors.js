@@ -1,9 +1,10 @@
 // Errors carry a `kind`, so that nobody has to match on their words.
 
 /**
- * `crash` is the engine's own fault, and `download` a file that did not arrive whole. The engine gives the others.
- * @typedef {import('./wasm/simd/sdae.js').EngineError['kind'] | 'crash' | 'download'} Kind
- * @typedef {Error & { kind?: Kind, field?: string, question?: import('./wasm/simd/sdae.js').Question }} TypedError
+ * `crash` is the engine's own fault, and `download` a file that did not arrive whole. A `question` is the file
+ * readers', which an option would settle. The engine gives the others.
+ * @typedef {import('./wasm/simd/sdae.js').EngineError['kind'] | 'question' | 'crash' | 'download'} Kind
+ * @typedef {Error & { kind?: Kind, field?: string, question?: import('./wasm/readers/sdae.js').Question }} TypedError
  */
 
 /** @param {Kind} kind @param {string} message @returns {TypedError} */

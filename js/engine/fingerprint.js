@@ -8,6 +8,7 @@ import { recipeJson } from './recipes.js';
  * @property {number} side
  * @property {number} classes 0 without labels
  * @property {number} images for training
+ * @property {string[]} [names] of the classes, where they are known
  * @property {'digit' | 'image'} item what to call one
  */
 

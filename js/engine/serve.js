@@ -22,10 +22,10 @@ export function serve(port, loading, later) {
       port.postMessage({ call, value: await (await started).call(method, args) });
     } catch (error) {
       // An error's own fields do not cross by themselves.
-      const { field, question } = /** @type {TypedError} */ (error);
+      const { field } = /** @type {TypedError} */ (error);
       port.postMessage({
         call,
-        refusal: { message: messageOf(error), kind: kindOf(error), field, question },
+        refusal: { message: messageOf(error), kind: kindOf(error), field },
       });
     }
   });

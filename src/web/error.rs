@@ -2,10 +2,9 @@
 
 use std::fmt::Display;
 
-use tsify::Tsify;
 use wasm_bindgen::prelude::*;
 
-use crate::data::{DataError, ImportError};
+use crate::data::DataError;
 use crate::inspect::Refusal;
 use crate::pen::DrawingError;
 use crate::recipe::RecipeError;
@@ -19,8 +18,6 @@ export type EngineError = Error & (
     | { kind: 'recipe'; field: string }
     /** The data of one's own that a recipe or a file names is not loaded, or other data is. */
     | { kind: 'missing-data'; field: string }
-    /** An option would settle how to read the files. */
-    | { kind: 'question'; question: Question }
     /** A bad model file or checkpoint; unreadable data; any other bad argument. */
     | { kind: 'file' | 'data' | 'input' }
 );
@@ -76,18 +73,6 @@ impl From<FileError> for EngineError {
                 Self::new("missing-data", &error).with("field", field.into())
             }
             _ => Self::file(error),
-        }
-    }
-}
-
-impl From<ImportError> for EngineError {
-    fn from(error: ImportError) -> Self {
-        match &error {
-            ImportError::Refused(_) => Self::data(error),
-            ImportError::Ambiguous(question) => {
-                let question = question.into_ts().expect("a question is plain data");
-                Self::new("question", &error).with("question", question.js_value())
-            }
         }
     }
 }

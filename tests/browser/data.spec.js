@@ -140,7 +140,7 @@ test('dark ink is turned light unless it is kept, and a saved model says so', as
   expect(await corner()).toBe(0);
   await page.getByRole('radio', { name: 'Keep' }).check();
   await expect.poll(corner).toBe(255);
-  await page.getByRole('radio', { name: 'Automatic' }).check();
+  await page.getByRole('group', { name: 'Ink' }).getByLabel('Automatic').check();
   await expect.poll(corner).toBe(0);
   await press(page, 'use-data');
   const fingerprint = await page.getByTestId('fingerprint').textContent();
@@ -239,7 +239,7 @@ test('a run on 100 classes reopens after a reload, and its link and file explain
   await visit(page, 'data');
   await page.getByRole('button', { name: 'Remove' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
-  await expect(page.getByRole('radio')).toHaveCount(1);
+  await expect(page.getByRole('radio')).toHaveCount(2);
   await page.goto('about:blank');
   await open(page, '#/lab');
   await page.getByTestId('open-model').setInputFiles(file('model.safetensors', model));

@@ -5,11 +5,15 @@ import { test } from 'node:test';
 import { gunzipSync } from 'node:zlib';
 import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { valueAt } from '../../js/engine/recipes.js';
+import startReaders, { Importer } from '../../js/engine/wasm/readers/sdae.js';
 import { engine, readDataset } from '../../scripts/engine.js';
 import { conclusionOf } from '../../www/lessons/experiments/conclusion.js';
 import { specsOf } from '../../www/lessons/experiments/experiment.js';
 import rates from '../../www/results/rates.json' with { type: 'json' };
 
+await startReaders({
+  module_or_path: readFileSync(new URL('../../js/engine/wasm/readers/sdae_bg.wasm', import.meta.url)),
+});
 const designs = {};
 for (const file of readdirSync(new URL('../../www/lessons/experiments/', import.meta.url))) {
   const { default: design } = await import(`../../www/lessons/experiments/${file}`);
@@ -54,9 +58,11 @@ function ownData(count, side, draw) {
       ),
     ];
   });
-  const importer = new engine.Importer();
-  importer.add('images.csv', new TextEncoder().encode(rows.join('\n')));
-  return importer.read({ label: 'first' });
+  const [importer, file] = [new Importer({ label: 'first' }), Buffer.from(rows.join('\n'))];
+  importer.add('images.csv', file.length, (start, end) => file.subarray(start, end));
+  const { summary, bytes } = importer.read();
+  const { fingerprint, classes, ink } = summary;
+  return Object.assign(engine.OwnData.unpack(fingerprint, classes, bytes, ink), { fingerprint });
 }
 
 function digit(index) {
@@ -87,7 +93,7 @@ function finish({ name, recipe }, own) {
 }
 
 async function carryOut(lesson, changes, own) {
-  const [design, data] = [designs[lesson], subjectOf(own?.summary().fingerprint)];
+  const [design, data] = [designs[lesson], subjectOf(own?.fingerprint)];
   const made = settingsOf(design, changes);
   const runs = specsOf(design, made, data).map((spec) =>
     finish(spec, spec.recipe.includes('"points"') ? undefined : own),

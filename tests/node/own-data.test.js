@@ -26,7 +26,7 @@ test('a folder of IDX files is read, described on stderr and learnt', () => {
   file('idx/README', 'Digits.');
   const { stdout, stderr } = cli('train', RECIPE, '--data', 'idx', '--json');
   assert.match(stderr, /^Data: 10000 training and 10000 test images of 28 × 28, 10 classes/);
-  assert.match(stderr, /Left out: README/);
+  assert.match(stderr, /Left out: idx\/README/);
   const { test_errors, recipe } = JSON.parse(stdout);
   assert.ok(test_errors < 1300 && recipe.data.set === 'own', stdout);
 });
@@ -126,7 +126,8 @@ test('a checkpoint of the first release goes on from its files, however it is na
 
 test('a data set that the first release stored still unpacks, and is not converted', () => {
   const own = engine.OwnData.unpack(OLD.fingerprint, OLD.classes, Buffer.from(packed, 'base64'), OLD.ink);
-  assert.deepEqual([own.summary().fingerprint, own.summary().ink], [OLD.fingerprint, undefined]);
+  const { data } = JSON.parse(own.fit(`${old('recipe.json')}`).recipe);
+  assert.deepEqual([data.fingerprint, data.ink], [OLD.fingerprint, undefined]);
   assert.ok(engine.Run.resume(old('checkpoint.safetensors'), own.train()).advance(0));
 });
 

@@ -46,7 +46,10 @@ test('the tarball holds MNIST and the models once, their licences, and no path o
     .filter((path) => /\.(gz|safetensors)$/.test(path))
     .map((path) => createHash('sha256').update(read(path)).digest('hex'));
   assert.equal(new Set(sums).size, sums.length);
-  assert.ok(packed.size < 34e6, `${packed.size} bytes`);
+  // Fashion-MNIST is gzipped already, and the served page needs it.
+  const fashion = packed.files.filter(({ path }) => path.includes('/fashion-') && path.endsWith('.gz'));
+  const extra = fashion.reduce((sum, { size }) => sum + size, 0);
+  assert.ok(fashion.length === 4 && extra < 9e6 && packed.size - extra < 34e6, `${packed.size} bytes`);
   for (const credit of ['LICENSE-MIT', 'LICENSE-APACHE', 'www/data/README.md'])
     assert.ok(paths.includes(credit));
   for (const folder of [fromRoot(), `${homedir()}/.`])

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
-use sdae::data::{ImportOptions, Imported, OwnData};
+use sdae::data::OwnData;
+use sdae_readers::{ImportOptions, Imported};
 
 use crate::support::*;
 

@@ -1,6 +1,6 @@
 //! CSV files as people and programs save them.
 
-use sdae::data::{ImportError, ImportOptions, Imported};
+use sdae_readers::{ImportError, ImportOptions, Imported};
 
 use crate::support::*;
 

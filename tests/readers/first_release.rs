@@ -1,14 +1,9 @@
 //! Files that are read differently now still give the data that release 0.1.0's runs name.
 
-use sdae::data::{Fingerprint, ImportOptions, Importer, InkOption};
+use sdae::data::Fingerprint;
+use sdae_readers::{ImportOptions, InkOption};
 
 use crate::support::*;
-
-fn importer(files: &[(&str, Vec<u8>)]) -> Importer {
-    let mut importer = Importer::default();
-    files.iter().for_each(|(name, bytes)| importer.add(name, bytes.clone()).unwrap());
-    importer
-}
 
 /// The fingerprints are those that its command line printed for these files.
 #[test]
@@ -44,16 +39,16 @@ fn its_fingerprints_are_given_when_they_are_wanted() {
         ("6x6-4-48-33fb07bf8f9ac773", text(csv(&all, |row, _, pixels| format!("{},{pixels}", word(row))))),
         ("6x6-3-49-8b20b7a441f06ae6", text(format!("{bits}1,0,200{}\n", ",0".repeat(34)))),
     ] {
-        let (importer, options) = (importer(&files), ImportOptions::default());
+        let inverting = importer(&files, ImportOptions { ink: Some(InkOption::Dark), ..Default::default() });
+        let importer = importer(&files, ImportOptions::default()).unwrap();
         let wanted = Fingerprint::try_from(fingerprint.to_owned()).unwrap();
-        let found = importer.read_for(&options, wanted).unwrap();
+        let found = importer.read_for(wanted).unwrap();
         assert_eq!(found.data.fingerprint, wanted);
         assert_noted(&found, "as release 0.1.0 read them");
 
-        let today = importer.read(&options).map(|found| found.data.fingerprint);
-        let other = importer.read_for(&options, Fingerprint { hash: 0, ..wanted });
+        let today = importer.read().map(|found| found.data.fingerprint);
+        let other = importer.read_for(Fingerprint { hash: 0, ..wanted });
         assert_eq!(other.map(|found| found.data.fingerprint), today);
-        let inverting = ImportOptions { ink: Some(InkOption::Dark), ..options };
-        assert!(importer.read_as_first_release(&inverting).is_none());
+        assert!(inverting.unwrap().read_as_first_release().is_none());
     }
 }

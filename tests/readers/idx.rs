@@ -1,6 +1,7 @@
 //! IDX files, and what is done with the rows of any file.
 
-use sdae::data::{ImportOptions, OwnData};
+use sdae::data::OwnData;
+use sdae_readers::ImportOptions;
 
 use crate::support::*;
 
@@ -62,7 +63,7 @@ fn bad_files_are_refused_by_name_and_count() {
     let all = rows(30, 4, 3, 1);
     let (x, zipped) = (idx_images(&all), gzip(&idx_images(&all)));
     assert_refused(read(&[("x", &x), ("y", &idx_labels(&all[1..]))]), "x has 30 images, but y has 29 labels");
-    assert_refused(read(&[("x", &x), ("labels-idx1", b"<html>404")]), "labels-idx1 is neither");
+    assert_refused(read(&[("x", &x), ("labels-idx1", b"<html>404")]), "labels-idx1 is a web page");
     assert_refused(
         read(&[("x", &idx(&[200, 2, 2], [0; 800])), ("y", &idx(&[200], 0..200))]),
         "limit of 100 classes",
@@ -74,7 +75,7 @@ fn bad_files_are_refused_by_name_and_count() {
         (&idx(&[9, 4, 5], []), "must be square"),
         (&x[..x.len() - 1], "cut short"),
         (&zipped[..zipped.len() - 1], "cut short"),
-        (&idx_labels(&all), "no IDX file of images"),
+        (&idx_labels(&all), "no file of images"),
         (&idx_images(&all[..1]), "too few images"),
         (b"PK\x03\x04", "zip archive"),
         (b"", "is empty"),

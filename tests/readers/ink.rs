@@ -2,10 +2,11 @@
 
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
-use sdae::data::{ImportOptions, Imported, Ink, InkOption, read_idx};
+use sdae::data::{Ink, read_idx};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::store::Precision;
 use sdae::train::Trained;
+use sdae_readers::{ImportOptions, Imported, InkOption};
 
 use crate::fitting::start;
 use crate::support::*;

@@ -1,13 +1,9 @@
 //! Files and options that could be taken for something else are read rightly, asked about or refused.
 
-use sdae::data::{ImportError, ImportOptions, Imported};
+use sdae_readers::{ImportError, Imported};
 use serde_json::{Value, json};
 
 use crate::support::*;
-
-fn options(object: Value) -> Result<ImportOptions, ImportError> {
-    ImportOptions::from_entries(object.as_object().unwrap().clone().into_iter().collect())
-}
 
 fn one(text: &str, given: Value) -> Result<Imported, ImportError> {
     read_with(&[("a.csv", text.as_bytes())], options(given)?)
@@ -129,15 +125,6 @@ fn a_missing_label_among_words_is_refused_by_its_line() {
         );
     }
     assert_eq!(one(&named(["na", "ki", "?"], "na"), json!({})).unwrap().data.class_names, ["?", "ki", "na"]);
-}
-
-#[test]
-fn labels_in_a_file_of_their_own_are_not_lost_unasked() {
-    let all = rows(60, 6, 3, 1);
-    let [pixels, labels] = [csv(&all, |_, _, pixels| pixels), csv(&all, |_, label, _| label.to_string())];
-    let files = [("data.csv", pixels.as_bytes()), ("labels.csv", labels.as_bytes())];
-    assert_refused(read(&files), "labels.csv seems to hold labels");
-    assert!(read_with(&files, options(json!({"label": "none"})).unwrap()).is_ok());
 }
 
 #[test]

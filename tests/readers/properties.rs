@@ -4,10 +4,10 @@ use proptest::collection::vec;
 use proptest::prelude::*;
 use proptest::sample::{Index, select};
 use proptest::test_runner::RngSeed;
-use sdae::data::{ImportError, ImportOptions};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::store::{ModelFile, Precision};
 use sdae::train::{Run, Trained};
+use sdae_readers::{ImportError, ImportOptions};
 
 use crate::fitting::start;
 use crate::support::*;

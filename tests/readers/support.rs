@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use rand::{RngExt, SeedableRng};
 use sdae::data::random::Generator;
-use sdae::data::{Dataset, ImportError, ImportOptions, Imported, Importer, OwnData};
+use sdae::data::{Dataset, OwnData};
+use sdae_readers::{ImportError, ImportOptions, Imported, Importer};
+use serde_json::Value;
 
 pub type Row = (u8, Vec<u8>);
 
@@ -56,10 +58,21 @@ pub fn label_first(rows: &[Row]) -> String {
     csv(rows, |_, label, pixels| format!("{label},{pixels}"))
 }
 
+pub fn options(object: Value) -> Result<ImportOptions, ImportError> {
+    ImportOptions::from_entries(object.as_object().unwrap().clone().into_iter().collect())
+}
+
+pub fn importer(
+    files: &[(impl AsRef<str>, impl AsRef<[u8]>)],
+    options: ImportOptions,
+) -> Result<Importer, ImportError> {
+    let mut importer = Importer::new(options, None)?;
+    files.iter().for_each(|(name, bytes)| importer.add(name.as_ref(), bytes.as_ref()));
+    Ok(importer)
+}
+
 pub fn read_with(files: &[(&str, &[u8])], options: ImportOptions) -> Result<Imported, ImportError> {
-    let mut importer = Importer::default();
-    files.iter().try_for_each(|&(name, bytes)| importer.add(name, bytes.into()))?;
-    importer.read(&options)
+    importer(files, options)?.read()
 }
 
 pub fn read(files: &[(&str, &[u8])]) -> Result<Imported, ImportError> {

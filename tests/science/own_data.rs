@@ -4,10 +4,11 @@ use std::sync::Arc;
 
 use ndarray::{Array2, Axis};
 use rand::{RngExt, SeedableRng};
+use sdae::data::OwnData;
 use sdae::data::random::Generator;
-use sdae::data::{Importer, OwnData};
 use sdae::recipe::{DataShape, Plan, Recipe};
 use sdae::train::{Run, State};
+use sdae_readers::Importer;
 use serde_json::{Value, json};
 
 use crate::support::*;
@@ -21,9 +22,9 @@ fn digits(count: usize, side: usize, mut draw: impl FnMut(&[u8], usize) -> u8) -
     let pixels =
         (0..count * side * side).map(|at| draw(SUBSET.image(at / (side * side)), at % (side * side)));
     let mut importer = Importer::default();
-    importer.add("images", idx(&[count, side, side], pixels.collect())).unwrap();
-    importer.add("labels", idx(&[count], SUBSET.labels().take(count).collect())).unwrap();
-    Arc::new(importer.read(&Default::default()).unwrap().data)
+    importer.add("images", &idx(&[count, side, side], pixels.collect()));
+    importer.add("labels", &idx(&[count], SUBSET.labels().take(count).collect()));
+    Arc::new(importer.read().unwrap().data)
 }
 
 fn enlarged(count: usize, side: usize) -> Arc<OwnData> {

@@ -1,7 +1,7 @@
 // Says which data a view is on, when that may not be MNIST, and offers the way back.
 import { html, nothing } from 'lit/html.js';
 import { describeData } from '../../js/engine/fingerprint.js';
-import { listOwnData, ownData } from '../runs/own-data.js';
+import { listOwnData, nameOfData, ownData } from '../runs/own-data.js';
 import { address } from '../widgets/address.js';
 import { quietButton } from '../widgets/inputs.js';
 
@@ -22,14 +22,14 @@ export function dataBar(state) {
   if (!chosen.fingerprint) return nothing;
   if (!isListing) listOwnData();
   isListing = true;
-  const set = ownData.sets.get(chosen.fingerprint);
-  const isMissing = ownData.isListed && !set;
+  const name = nameOfData(chosen.fingerprint);
+  const isMissing = ownData.isListed && !name;
   const others = isMissing && !refusal ? [...ownData.sets.values()] : [];
   const words = refusal
     ? html`<b>Not on your data.</b> ${refusal}`
     : isMissing
       ? html`<b>Made on data that is not here.</b> ${others.length > 0 ? 'Yours has another fingerprint, so its results would differ.' : ''}`
-      : html`<b>Your data: ${set?.name}.</b> ${describeData(chosen)}.`;
+      : html`<b>Your data: ${name}.</b> ${describeData(chosen)}.`;
   return html`<div class="data-bar" data-testid="data-in-use">
     <p>${words}</p>
     <div class="row">

@@ -20,6 +20,9 @@ import { ROUTES, readAddress, TOOLS } from './routes.js';
 /** A view that works, and has downloaded nothing for this long, is not waiting for the network. */
 const LULL_MS = 3000;
 
+/** Marks an entry of the history, so that going back to it can be told from typing its address. */
+const SEEN = 'seen';
+
 const main = /** @type {HTMLElement} */ (document.querySelector('main'));
 
 /** @type {{ route: Route, state: LessonState } | undefined} */
@@ -28,7 +31,7 @@ let current;
 let mode;
 /** The page's own bare links return to a lesson as it was left. Any other address is obeyed. @type {string | undefined} */
 let turningTo;
-/** The page's own links keep to the data in use. */
+/** The page's own links, and Back to another view, keep to the data in use. */
 let dataInUse = '';
 let shownAddress = '';
 let isGoingBack = false;
@@ -61,13 +64,13 @@ function draw() {
   const previous = shownAddress;
   shownAddress = wanted;
   if (isUndoable) {
-    if (previous) history.replaceState(null, '', previous);
-    return history.pushState(null, '', wanted);
+    if (previous) history.replaceState(SEEN, '', previous);
+    return history.pushState(SEEN, '', wanted);
   }
   // Safari refuses more than a hundred changes in a short time, which a dragged slider could make.
   // Back changes the address a moment before it says so.
   const { hash } = location;
-  addressTimer = setTimeout(() => hash === location.hash && history.replaceState(null, '', wanted), 120);
+  addressTimer = setTimeout(() => hash === location.hash && history.replaceState(SEEN, '', wanted), 120);
 }
 
 /** Tells hosting/offline.js, which then fetches the rest of the site. */
@@ -91,6 +94,8 @@ function switchTo(next) {
 async function navigate() {
   const { route, query } = readAddress();
   const [left, isTurning] = [current, location.hash === turningTo];
+  const isReturning = history.state === SEEN && left !== undefined && left.route !== route;
+  history.replaceState(SEEN, '');
   turningTo = undefined;
   clearTimeout(addressTimer);
   shownAddress = '';
@@ -112,7 +117,7 @@ async function navigate() {
     return showProblem(route ? reload : 'There is no such lesson. Choose one from the menu above.');
   }
   const isBare = isTurning && query.size === 0;
-  if (isTurning && !query.has('data')) query.set('data', dataInUse);
+  if ((isTurning || isReturning) && !query.has('data')) query.set('data', dataInUse);
   const known = visited.get(route.id);
   const state = known ?? new LessonState(route, lesson.default, query);
   if (known && !isBare) state.set(readSettings(state.lesson, query));

@@ -159,7 +159,9 @@ let fetchingRest;
 
 /** One file at a time, so that the page is not kept waiting. @param {ExtendableEvent} event @param {string} build */
 async function keepRest(event, build) {
-  const hasWasm = (await keptPaths()).some((path) => site.hashes[path] && path.includes('.wasm'));
+  const hasWasm = (await keptPaths()).some(
+    (path) => site.hashes[path] && /-(simd|relaxed).*\.wasm/.test(path),
+  );
   const all = Object.keys(site.hashes);
   const wasm = all.filter((path) => !hasWasm && withoutHash(path) === `assets/sdae-${build}.wasm.gz`);
   const [code, ...data] = REST.map((pattern) => all.filter((path) => pattern.test(path)));

@@ -4,6 +4,7 @@ import { MNIST, subjectOf } from '../../js/engine/fingerprint.js';
 import { changed } from '../runs/changes.js';
 import { Experiment } from '../runs/experiment.js';
 import { savedRunOf } from '../runs/keeper.js';
+import { withNames } from '../runs/own-data.js';
 import { recordingOf } from '../runs/recording.js';
 import { isFinal, keyOf } from '../runs/saved-runs.js';
 import { recall, remember } from '../runs/tab-notes.js';
@@ -97,7 +98,7 @@ export class LessonState {
 
   /** The data that these settings ask for, and what the lesson runs on: MNIST, if it gives a reason. @param {Settings} settings */
   choice(settings) {
-    const chosen = subjectOf(this.lesson.pinnedData?.(settings) || settings.data);
+    const chosen = withNames(subjectOf(this.lesson.pinnedData?.(settings) || settings.data));
     const refusal = chosen.fingerprint ? this.lesson.declines?.(chosen, settings) : undefined;
     return { chosen, refusal, data: refusal ? MNIST : chosen };
   }

@@ -1,16 +1,26 @@
 // The visitor's data sets, which this browser stores so that runs on them outlive a reload.
 import { typed } from '../../js/engine/errors.js';
 import { describeData, subjectOf } from '../../js/engine/fingerprint.js';
+import fashion from '../data/fashion/set.json';
 import { changed } from './changes.js';
 import { causeOf, Database, withFile } from './database.js';
 
-/** @import { DataSummary } from '../../js/engine/wasm/simd/sdae.js' */
-/** `file` is what `OwnData.pack` wrote. @typedef {{ name: string, summary: DataSummary, file: Blob }} OwnSet */
+/** @import { DataSummary } from '../../js/engine/wasm/readers/sdae.js' */
+/**
+ * @typedef {object} OwnSet
+ * @property {string} name
+ * @property {DataSummary} summary
+ * @property {Blob} file as the file readers packed it
+ * @property {string[]} [classNames] shown in place of those in the files, which the fingerprint is of
+ */
 
 /** The version of the database is the format of `OwnSet`. */
 const FORMAT = 1;
 /** @type {string} */
 const STORE = 'sets';
+
+/** The site has it, so that a link can name it to someone who has not loaded it. */
+export const FASHION = { name: 'Fashion-MNIST', fingerprint: fashion.fingerprint };
 
 export const ownData = {
   /** By fingerprint. @type {Map<string, OwnSet>} */
@@ -21,6 +31,19 @@ export const ownData = {
   problem: undefined,
   isListed: false,
 };
+
+/** Undefined for data that cannot be had. @param {string} fingerprint */
+export const nameOfData = (fingerprint) =>
+  ownData.sets.get(fingerprint)?.name ?? (fingerprint === FASHION.fingerprint ? FASHION.name : undefined);
+
+/** By label. @param {string | undefined} fingerprint */
+export function classNamesOf(fingerprint = '') {
+  const set = ownData.sets.get(fingerprint);
+  return set?.classNames ?? (fingerprint === FASHION.fingerprint ? fashion.classNames : set?.summary.classes);
+}
+
+/** @param {import('../../js/engine/fingerprint.js').Subject} subject */
+export const withNames = (subject) => ({ ...subject, names: classNamesOf(subject.fingerprint) });
 
 /** Loading the files, here or in another tab, will mend it. @param {string} fingerprint */
 const missing = (fingerprint) =>
@@ -49,9 +72,24 @@ export async function listOwnData() {
   changed();
 }
 
+/** @type {Promise<void> | undefined} */
+let fetching;
+
+function keepFashion() {
+  fetching ??= import('./fashion.js')
+    .catch(() => Promise.reject(typed('download', `Could not load ${FASHION.name}.`)))
+    .then(({ fetchFashion }) => fetchFashion(FASHION.fingerprint))
+    .then((set) => void keepOwnData({ ...set, name: FASHION.name }))
+    .finally(() => {
+      fetching = undefined;
+    });
+  return fetching;
+}
+
 /** @param {string} fingerprint */
 export async function findOwnData(fingerprint) {
   if (!ownData.sets.has(fingerprint)) await listOwnData();
+  if (!ownData.sets.has(fingerprint) && fingerprint === FASHION.fingerprint) await keepFashion();
   return ownData.sets.get(fingerprint) ?? Promise.reject(missing(fingerprint));
 }
 
@@ -61,6 +99,7 @@ export async function keepOwnData(set) {
   ownData.sets.set(fingerprint, set);
   ownData.unstored.add(fingerprint);
   ownData.problem = undefined;
+  changed();
   try {
     await withFile(set.file, (file) => withSets((sets) => sets.put({ ...set, file })));
     ownData.unstored.delete(fingerprint);

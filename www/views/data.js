@@ -2,7 +2,19 @@ import { live } from 'lit/directives/live.js';
 import { html, nothing } from 'lit/html.js';
 import { describeData, subjectOf } from '../../js/engine/fingerprint.js';
 import { visited } from '../lessons/state.js';
-import { keepOwnData, listOwnData, ownData, removeOwnData } from '../runs/own-data.js';
+import { changed } from '../runs/changes.js';
+import { downloadProgress } from '../runs/downloads.js';
+import {
+  classNamesOf,
+  FASHION,
+  findOwnData,
+  keepOwnData,
+  listOwnData,
+  nameOfData,
+  ownData,
+  removeOwnData,
+} from '../runs/own-data.js';
+import { readSet } from '../runs/reading.js';
 import { address } from '../widgets/address.js';
 import { confirmFirst, showDialog } from '../widgets/dialog.js';
 import { fixed, whole } from '../widgets/format.js';
@@ -11,20 +23,23 @@ import { bySize, card, keyFigures, note } from '../widgets/layout.js';
 import { captionedTiles } from '../widgets/tiles.js';
 import { draft, dropDraft, readFiles, reread } from './data/draft.js';
 import { dropZone } from './data/drop-zone.js';
+import { askForNames } from './data/naming.js';
 
 /** @import { Lesson, LessonState } from '../lessons/state.js' */
 /** @import { OwnSet } from '../runs/own-data.js' */
-/** @import { Question } from '../../js/engine/wasm/simd/sdae.js' */
+/** @import { Question } from '../../js/engine/wasm/readers/sdae.js' */
 /** @import { Option } from '../widgets/format.js' */
 /** @import { Draft } from './data/draft.js' */
 
 const DROP_ZONE = dropZone(readFiles);
 /** @type {Record<string, string>} */
 const OPTION_NAMES = {
-  label: 'Label column',
+  label: 'Labels',
   white: 'Value of white',
   test: 'Test file',
   rows: 'Each row is',
+  side: 'Side in pixels',
+  limit: 'Images from each file',
 };
 /** @type {Option[]} */
 const INKS = [
@@ -33,8 +48,20 @@ const INKS = [
   ['light', 'Light'],
   ['keep', 'Keep as it is'],
 ];
+/** @type {Option[]} */
+const SIDES = [
+  ['', 'Automatic'],
+  ...['16', '28', '32', '48', '64'].map((side) => /** @type {Option} */ ([side, side])),
+];
+const FASHION_CREDIT = html`Fashion-MNIST is by Han Xiao, Kashif Rasul and Roland Vollgraf, © 2017 Zalando SE, under the
+  <a href="https://github.com/zalandoresearch/fashion-mnist/blob/master/LICENSE" rel="noreferrer">MIT licence</a>. These are its first 10,000 training images, and its test set.`;
+
+/** The fetching of Fashion-MNIST for this view. @type {{ problem?: string } | undefined} */
+let fetching;
 
 listOwnData();
+// Reading no files fetches the readers, which are then ready, and kept for offline use.
+readSet([], {}).catch(() => {});
 // Another tab may have stored or removed some.
 addEventListener('focus', listOwnData);
 
@@ -42,7 +69,7 @@ addEventListener('focus', listOwnData);
  * @param {string} option @param {string} typed */
 function answer(option, typed) {
   const text = typed.trim();
-  const isNumber = option === 'white' && Number.isFinite(Number(text));
+  const isNumber = ['white', 'side', 'limit'].includes(option) && Number.isFinite(Number(text));
   reread({ [option]: text === '' ? undefined : isNumber ? Number(text) : text });
 }
 
@@ -50,18 +77,49 @@ function answer(option, typed) {
 const answered = ({ options }, option) => `${options[/** @type {keyof typeof options} */ (option)] ?? ''}`;
 
 /** @param {LessonState} state */
-function status({ settings }) {
-  const [state, word, detail] = draft?.reader
-    ? ['loading', 'Reading', draft.files.map(({ name }) => name).join(', ')]
-    : draft && !draft.set
-      ? ['failed', 'Not read', draft.problem ? '' : 'there is a question below']
-      : [
-          ownData.isListed ? 'ready' : 'loading',
-          draft ? 'Preview' : 'Ready',
-          draft
-            ? 'check that the pictures and labels look right'
-            : `the lessons are on ${ownData.sets.get(settings.data)?.name ?? (settings.data ? 'data that is not here' : 'MNIST')}`,
-        ];
+const awaitsFashion = ({ settings: { data } }) => data === FASHION.fingerprint && !ownData.sets.has(data);
+
+/** @param {LessonState} state */
+function react(state) {
+  if (!awaitsFashion(state)) fetching = undefined;
+  else if (!fetching) {
+    const attempt = /** @type {{ problem?: string }} */ ({});
+    fetching = attempt;
+    findOwnData(FASHION.fingerprint).catch(({ message }) => {
+      attempt.problem = message;
+      changed();
+    });
+  }
+}
+
+/** @param {Draft} from */
+function filesBeingRead({ files, progress = 0 }) {
+  if (files.length > 4) return `${whole(progress)} of ${whole(files.length)} files`;
+  return files.map(({ name }) => name).join(', ');
+}
+
+/** @param {LessonState} state @returns {[state: string, word: string, detail: string]} */
+function statusOf(state) {
+  if (draft?.reader) return ['loading', 'Reading', filesBeingRead(draft)];
+  if (draft && !draft.set) return ['failed', 'Not read', draft.problem ? '' : 'there is a question below'];
+  const readiness = ownData.isListed ? 'ready' : 'loading';
+  if (draft) return [readiness, 'Preview', 'check that the pictures and labels look right'];
+  if (awaitsFashion(state)) {
+    const { received = 0, total } = downloadProgress() ?? {};
+    const share = total ? `, ${fixed(received / 1e6, 1)} of ${fixed(total / 1e6, 1)} MB` : '';
+    return fetching?.problem ? ['failed', 'Not loaded', ''] : ['loading', 'Loading', FASHION.name + share];
+  }
+  const { data } = state.settings;
+  return [
+    readiness,
+    'Ready',
+    `the lessons are on ${data ? (nameOfData(data) ?? 'data that is not here') : 'MNIST'}`,
+  ];
+}
+
+/** @param {LessonState} of */
+function status(of) {
+  const [state, word, detail] = statusOf(of);
   return html`<div class="status" data-testid="status" data-state=${state}>
     <p><b role="status">${word}</b><span class="detail">${detail}</span></p>
   </div>`;
@@ -87,12 +145,13 @@ const overrides = (from) =>
       ([option, label]) =>
         html`<label class="field">${label}<input type="text" placeholder="automatic" .value=${answered(from, option)} @change=${(/** @type {Event} */ event) => answer(option, fieldValue(event))} /></label>`,
     )}
-    ${note('The label column is first, last, none, a name or a number. The test file is a name, or none to pool the files. A row is grey or rgba.')}</div>
+    ${note('Labels are in the first or last column, in one with a name or a number, or none. The test file is a name, or none to pool the files. A row is grey or rgba.')}</div>
   </details></div>`;
 
 /** @param {OwnSet} set @param {unknown} actions */
 function previewCard({ name, summary }, actions) {
-  const { preview, labels, classes, side, notes, fingerprint } = summary;
+  const { preview, labels, side, notes, fingerprint } = summary;
+  const classes = classNamesOf(fingerprint) ?? summary.classes;
   const captions = labels.map((label) => classes[label] ?? '');
   return card(
     name,
@@ -105,9 +164,9 @@ function previewCard({ name, summary }, actions) {
         ['Classes', classes.length > 0 ? `${classes.length}` : 'none'],
       ]),
       actions,
-      html`<h3>How it was read</h3>
+      html`<h3>${fingerprint === FASHION.fingerprint ? 'About it' : 'How it was read'}</h3>
         <ul class="note notes" data-testid="data-notes">
-          ${notes.map((sentence) => html`<li>${sentence}</li>`)}
+          ${(fingerprint === FASHION.fingerprint ? [FASHION_CREDIT] : notes).map((sentence) => html`<li>${sentence}</li>`)}
           ${classes.length > 0 ? html`<li>The classes are ${classes.join(', ')}.</li>` : nothing}
           <li>Its fingerprint is <code data-testid="fingerprint">${fingerprint}</code>.</li>
         </ul>`,
@@ -118,7 +177,7 @@ function previewCard({ name, summary }, actions) {
 
 /** Why these files are not the ones that the address asks for. @param {string} wanted @param {OwnSet} set */
 function mismatch(wanted, { summary }) {
-  if (!wanted || ownData.sets.has(wanted) || wanted === summary.fingerprint) return nothing;
+  if (!wanted || nameOfData(wanted) || wanted === summary.fingerprint) return nothing;
   const [asked, given] = [wanted, summary.fingerprint].map(subjectOf).map(describeData);
   const why =
     asked === given
@@ -141,7 +200,7 @@ function draftCards(state, from) {
     dropDraft();
     state.useData(set.summary.fingerprint);
   }
-  const actions = html`${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
+  const actions = html`${choice('Side', SIDES, answered(from, 'side'), (value) => answer('side', value))}${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
     <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
     <button @click=${dropDraft}>Cancel</button>
   </div>`;
@@ -158,8 +217,18 @@ function draftCards(state, from) {
 }
 
 /** @param {LessonState} state */
-function inUse({ settings: { data } }) {
+function inUse(state) {
+  const { data } = state.settings;
   const set = ownData.sets.get(data);
+  if (awaitsFashion(state)) {
+    function retry() {
+      fetching = undefined;
+      changed();
+    }
+    return fetching?.problem
+      ? html`<p class="notice" role="alert" data-testid="failure">${fetching.problem} <button @click=${retry}>Retry</button></p>`
+      : nothing;
+  }
   if (!set) {
     return data && ownData.isListed
       ? html`<p class="notice">The link needs ${describeData(subjectOf(data))}. Load the same files, or choose other data below.</p>`
@@ -168,6 +237,7 @@ function inUse({ settings: { data } }) {
   const onward = html`<div class="row">
     <a class="button" href=${address('filters')}>Learn its filters →</a>
     <a class="button" href=${address('lab')}>Open the Lab →</a>
+    ${quietButton('Rename', () => askForNames(set))}
   </div>`;
   return previewCard(set, onward);
 }
@@ -182,7 +252,9 @@ function confirmRemoval(state, { name, summary }) {
   }
   confirmFirst(
     `Remove ${name} from this browser?`,
-    'Your files are not touched. Saved runs on it stay, and reopen once you load the files again.',
+    summary.fingerprint === FASHION.fingerprint
+      ? 'Saved runs on it stay, and it is fetched again when it is needed.'
+      : 'Your files are not touched. Saved runs on it stay, and reopen once you load the files again.',
     'Remove',
     remove,
   );
@@ -199,15 +271,13 @@ function setsCard(state) {
       </label>
       ${tool}
     </li>`;
-  const own = [...ownData.sets].map(([fingerprint, set]) =>
-    row(
-      fingerprint,
-      set.name,
-      `; ${fixed(set.file.size / 1e6, 1)} MB`,
-      quietButton('Remove', () => confirmRemoval(state, set)),
-    ),
-  );
-  return card('Data in use', html`<ul class="sets">${row('', 'MNIST')}${own}</ul>`, {
+  const rows = [...new Set([FASHION.fingerprint, ...ownData.sets.keys()])].map((fingerprint) => {
+    const set = ownData.sets.get(fingerprint);
+    if (!set) return row(fingerprint, FASHION.name, '; clothes, by Zalando Research; fetched when chosen');
+    const remove = quietButton('Remove', () => confirmRemoval(state, set));
+    return row(fingerprint, set.name, `; ${fixed(set.file.size / 1e6, 1)} MB`, remove);
+  });
+  return card('Data in use', html`<ul class="sets">${row('', 'MNIST')}${rows}</ul>`, {
     isPicture: false,
     caption: ownData.problem
       ? html`<span class="warning" role="status" data-testid="storage">${ownData.problem}</span>`
@@ -218,14 +288,16 @@ function setsCard(state) {
 /** @type {Lesson} */
 export default {
   text: [
-    'The lessons and the Lab can run on any square grey images up to 64 × 64, with up to 100 classes or no labels, and up to 200 MB of pixels.',
-    'Give IDX files, as Fashion-MNIST and EMNIST come, or a CSV with one image a row. A row of a 2 × 2 image of a cat would be “cat,0,255,128,0”. Either may be gzipped. If there is no test set, some images are held out as one.',
+    'The lessons and the Lab can run on Fashion-MNIST, or on images of your own, with up to 100 classes or no labels.',
+    'Give PNG or JPEG pictures, in a folder or a zip. Each subfolder is a class, and folders named train and test are the split. Pictures of any size or colour become small, square and grey.',
+    'NumPy, IDX and CSV files are read too, with one image a row. If there is no test set, some images are held out as one.',
     'The files are read on this device, and nothing leaves it.',
   ],
   controls: {},
   runs: () => [],
   hasOwnSeed: true,
   choosesData: true,
+  react,
   figure: (state) => [
     DROP_ZONE,
     status(state),

@@ -1,5 +1,6 @@
 // What a run's classes are called.
 import { subjectOf } from '../../js/engine/fingerprint.js';
+import { classNamesOf } from '../runs/own-data.js';
 
 /** @import { Run } from '../runs/run.js' */
 /**
@@ -17,7 +18,8 @@ export const itemOf = (run) => subjectOf(run.recipe?.data?.fingerprint).item;
 
 /** In the order of the classifier's outputs. @param {Run} run @returns {Class[]} */
 export function classesOf({ recipe, outline }) {
-  const { classes, class_names: names = [] } = recipe?.data ?? {};
+  const { classes, class_names: inFiles = [], fingerprint } = recipe?.data ?? {};
+  const names = classNamesOf(fingerprint) ?? inFiles;
   const areMarks = names.every(({ length }) => length <= MAX_MARK);
   return (classes ?? [...Array(outline?.classes ?? 10).keys()]).map((label) => {
     const name = names[label] ?? `${label}`;

@@ -1,8 +1,9 @@
 // `#platform` in a page.
 import { withoutHash } from '../../engine/assets.js';
-import { dataFile, webWorker } from '../../engine/connection.js';
+import { webWorker } from '../../engine/connection.js';
 import { messageOf, typed } from '../../engine/errors.js';
 import { fetchWhole } from '../../engine/fetching.js';
+import { dataFile } from '../../engine/reading.js';
 
 /** @import * as Platform from '../node/platform.js' */
 /** @import { Catalogue } from './catalogue.js' */
@@ -32,6 +33,10 @@ export const hasWorkerForEachRun = true;
 /** @type {typeof Platform.dial} */
 export const dial = (receive, fail) =>
   webWorker(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }))(receive, fail);
+
+/** @type {typeof Platform.dialReader} */
+export const dialReader = (receive, fail) =>
+  webWorker(new Worker(new URL('./reader.js', import.meta.url), { type: 'module' }))(receive, fail);
 
 /** @type {typeof Platform.readShipped} */
 export async function readShipped(name) {

@@ -14,20 +14,23 @@ export const cores = availableParallelism();
 /** @type {boolean} */
 export const hasWorkerForEachRun = false;
 
-/** @type {import('../../engine/connection.js').Dial} */
-export function dial(receive, fail) {
+/** @param {URL} script @returns {import('../../engine/connection.js').Dial} */
+const dialing = (script) => (receive, fail) => {
   // The program's own flags, such as --input-type, may not suit a worker.
-  const worker = new Worker(new URL('./worker.js', import.meta.url), { execArgv: [] });
+  const worker = new Worker(script, { execArgv: [] });
   worker
     .on('message', receive)
     .on('error', fail)
     .on('exit', () => fail('its worker ended'));
   return {
-    post: (message, transfer) => worker.postMessage(message, transfer),
+    post: (message) => worker.postMessage(message),
     end: () => void worker.terminate(),
     hold: (isNeeded) => (isNeeded ? worker.ref() : worker.unref()),
   };
-}
+};
+
+export const dial = dialing(new URL('./worker.js', import.meta.url));
+export const dialReader = dialing(new URL('./reader.js', import.meta.url));
 
 /**
  * A file of MNIST, or a model. A checkout has the source file, and an installed package only the site's copy.

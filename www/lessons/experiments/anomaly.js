@@ -14,9 +14,9 @@ export default {
       label: 'Never shown',
       options: numbers(CLASSES),
       initial: 0,
-      reworded: ({ classes }) => ({
+      reworded: ({ classes, names }) => ({
         label: 'Class never shown',
-        options: numbers(CLASSES.slice(0, classes)),
+        options: CLASSES.slice(0, classes).map((label) => [label, names?.[label] ?? `${label}`]),
       }),
     },
   },
@@ -31,7 +31,9 @@ export default {
   async conclude({ arms: [{ run }], made, data }) {
     const { auc = Number.NaN, isOdd = new Uint8Array() } = (await run.ask('anomalies')) ?? {};
     const odd = isOdd.reduce((sum, one) => sum + one, 0);
-    const name = run.recipe?.data?.class_names?.[made.without % data.classes] ?? made.without % data.classes;
+    const name =
+      (data.names ?? run.recipe?.data?.class_names)?.[made.without % data.classes] ??
+      made.without % data.classes;
     if (!(auc >= 0))
       return `The test set lacks one of the two kinds of ${data.item}, so nothing can be concluded.`;
     // Twice the spread that the area has by chance (Mann and Whitney).

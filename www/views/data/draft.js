@@ -1,30 +1,38 @@
 // Files that are being looked at, and have not been chosen for training yet.
-import { dataFile } from '../../../js/engine/connection.js';
-import { changed } from '../../runs/changes.js';
-import { Host } from '../../runs/host.js';
+import { changed, progressed } from '../../runs/changes.js';
 import { ownData } from '../../runs/own-data.js';
+import { readSet } from '../../runs/reading.js';
 import { parseAddress } from '../../widgets/address.js';
 
 /** @import { TypedError } from '../../../js/engine/errors.js' */
+/** @import { DataFile } from '../../../js/engine/reading.js' */
 /** @import { OwnSet } from '../../runs/own-data.js' */
-/** @import { ImportOptions, Question } from '../../../js/engine/wasm/simd/sdae.js' */
+/** @import { ImportOptions, Question } from '../../../js/engine/wasm/readers/sdae.js' */
 /**
  * @typedef {object} Draft
- * @property {File[]} files
+ * @property {DataFile[]} files
  * @property {ImportOptions} options
  * @property {Question[]} questions those asked so far, which stay so that an answer can be changed
- * @property {Host} [reader] while it is being read
+ * @property {AbortController} [reader] while it is being read
+ * @property {number} [progress] how many files have been
  * @property {OwnSet} [set]
  * @property {string} [problem]
  */
 
+/** They may be chosen one or two at a time. */
+const MAX_IDX_FILES = 4;
+
 /** @type {Draft | undefined} */
 export let draft;
 
-/** @param {File[]} files */
+/** A folder's name, or the largest file's. @param {DataFile[]} files */
 function nameOf(files) {
-  const [largest] = [...files].sort((a, b) => b.size - a.size);
-  return largest.webkitRelativePath.split('/')[0] || largest.name;
+  const tops = new Set(files.map(({ name }) => name.split('/')[0]));
+  if (tops.size === 1) return [...tops][0];
+  if (tops.size > MAX_IDX_FILES) return 'My images';
+  if (files.length > tops.size) return [...tops].join(', ');
+  const size = (/** @type {DataFile} */ { source }) => /** @type {Blob} */ (source).size;
+  return files.toSorted((a, b) => size(b) - size(a))[0].name;
 }
 
 /** The fingerprint in the address, unless that data is here already and the files are meant as new. */
@@ -34,23 +42,32 @@ function wanted() {
 }
 
 export function dropDraft() {
-  draft?.reader?.end();
+  draft?.reader?.abort();
   draft = undefined;
   changed();
 }
 
-/** A worker of its own keeps training and the page responsive, and gives its memory back when it ends.
- * @param {Draft} next */
-async function read(next) {
+/** @param {Draft} next @param {Promise<DataFile[]>} [listing] of its files, if they are still being listed */
+async function read(next, listing) {
   dropDraft();
-  const reader = new Host();
-  draft = Object.assign(next, { reader, problem: undefined });
+  const reader = new AbortController();
+  draft = Object.assign(next, { reader, problem: undefined, progress: 0 });
+  /** @param {number} files */
+  function onProgress(files) {
+    next.progress = files;
+    progressed();
+  }
   try {
-    const { id, summary } = await reader.importFiles(next.files.map(dataFile), next.options, {
-      wanted: wanted(),
-    });
-    const file = new Blob([(await reader.call('ask', id, 'pack', [])).value]);
-    next.set = { name: nameOf(next.files), summary, file };
+    next.files = (await listing) ?? next.files;
+    changed();
+    const set = await readSet(
+      next.files,
+      { options: next.options, signal: reader.signal, onProgress },
+      wanted(),
+    );
+    // The same images keep the names that they were given.
+    const { name = nameOf(next.files), classNames } = ownData.sets.get(set.summary.fingerprint) ?? {};
+    next.set = { ...set, name, classNames };
   } catch (error) {
     const { question, message } = /** @type {TypedError} */ (error);
     next.set = undefined;
@@ -58,17 +75,20 @@ async function read(next) {
       next.questions = [...next.questions.filter(({ option }) => option !== question.option), question];
     else next.problem = message.replace(/\.$/, '');
   }
-  reader.end();
   next.reader = undefined;
   changed();
 }
 
-/** A data set has up to four IDX files, which may be chosen one or two at a time. @param {File[]} chosen */
-export function readFiles(chosen) {
-  const earlier = draft?.files.filter(({ name }) => !chosen.some((file) => file.name === name)) ?? [];
-  const all = [...earlier, ...chosen];
-  const files = all.length <= 4 && all.every(({ name }) => /idx|ubyte/i.test(name)) ? all : chosen;
-  if (chosen.length > 0) read({ files, options: {}, questions: [] });
+/** @param {Promise<DataFile[]>} listing */
+export function readFiles(listing) {
+  const earlier = draft?.files ?? [];
+  /** @param {DataFile[]} chosen */
+  function withEarlier(chosen) {
+    if (Math.max(earlier.length, chosen.length) > MAX_IDX_FILES) return chosen;
+    const all = [...earlier.filter(({ name }) => !chosen.some((file) => file.name === name)), ...chosen];
+    return all.length <= MAX_IDX_FILES && all.every(({ name }) => /idx|ubyte/i.test(name)) ? all : chosen;
+  }
+  read({ files: [], options: {}, questions: [] }, listing.then(withEarlier));
 }
 
 /** @param {ImportOptions} changes */

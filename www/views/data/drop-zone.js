@@ -1,43 +1,62 @@
 // Takes files that are dropped or picked.
 import { html } from 'lit/html.js';
+import { dataFile } from '../../../js/engine/reading.js';
 
-/** A dropped file, or the files directly in a dropped folder. @param {DataTransferItem} item @returns {Promise<File[]>} */
-async function filesOf(item) {
-  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
-  if (!entry?.isDirectory) return file ? [file] : [];
+/** @import { DataFile } from '../../../js/engine/reading.js' */
+
+/** Files that are asked for at once: many more would hold up the page. */
+const BATCH = 100;
+
+/** @param {FileSystemEntry} entry @returns {Promise<DataFile[]>} */
+async function filesUnder(entry) {
+  if (entry.isFile) {
+    const source = await new Promise((resolve, reject) =>
+      /** @type {FileSystemFileEntry} */ (entry).file(resolve, reject),
+    );
+    return [{ name: entry.fullPath.slice(1), source }];
+  }
   const reader = /** @type {FileSystemDirectoryEntry} */ (entry).createReader();
   /** @type {() => Promise<FileSystemEntry[]>} */
   const next = () => new Promise((resolve, reject) => reader.readEntries(resolve, reject));
-  const entries = [];
-  for (let batch = await next(); batch.length > 0; batch = await next()) entries.push(...batch);
-  const files = /** @type {FileSystemFileEntry[]} */ (entries.filter(({ isFile }) => isFile));
-  return Promise.all(files.map((one) => new Promise((resolve, reject) => one.file(resolve, reject))));
+  const found = [];
+  for (let entries = await next(); entries.length > 0; entries = await next()) {
+    while (entries.length > 0) found.push(...(await Promise.all(entries.splice(0, BATCH).map(filesUnder))));
+  }
+  return found.flat();
+}
+
+/** It must be called during the drop. @param {DataTransferItem} item */
+async function filesOf(item) {
+  const [entry, file] = [item.webkitGetAsEntry(), item.getAsFile()];
+  if (entry?.isDirectory) return filesUnder(entry);
+  return file ? [dataFile(file)] : [];
 }
 
 /** A drop anywhere counts while the zone is on the page: a miss would make the browser leave for the file.
- * @param {(files: File[]) => unknown} take */
+ * @param {(files: Promise<DataFile[]>) => unknown} take */
 export function dropZone(take) {
   const zone = () => document.querySelector('.drop-zone');
   for (const type of /** @type {const} */ (['dragover', 'dragleave', 'drop'])) {
-    addEventListener(type, async (event) => {
+    addEventListener(type, (event) => {
       if (!zone()) return;
       event.preventDefault();
       zone()?.classList.toggle('over', type === 'dragover');
       if (type !== 'drop') return;
       const { dataTransfer } = /** @type {DragEvent} */ (event);
-      take((await Promise.all([...(dataTransfer?.items ?? [])].map(filesOf))).flat());
+      const items = [...(dataTransfer?.items ?? [])].filter(({ kind }) => kind === 'file');
+      if (items.length > 0) take(Promise.all(items.map(filesOf)).then((all) => all.flat()));
     });
   }
   /** @param {Event} event */
   function pick(event) {
     const input = /** @type {HTMLInputElement} */ (event.target);
-    take([...(input.files ?? [])]);
+    if (input.files?.length) take(Promise.resolve(Array.from(input.files, dataFile)));
     // Otherwise choosing the same files again would do nothing.
     input.value = '';
   }
   const open = (/** @type {string} */ id) => () => document.getElementById(id)?.click();
   return html`<div class="drop-zone">
-    <p>Drop IDX or CSV files here</p>
+    <p>Drop pictures, a folder or data files here</p>
     <div class="row">
       <button @click=${open('data-files')}>Choose files</button>
       <button @click=${open('data-folder')}>Choose a folder</button>

@@ -1,0 +1,95 @@
+//! A table of labels alone: one a row or one-hot, perhaps after a row number or a picture's name.
+
+use super::columns::{Column, is_label_name};
+use super::layout::MARKS;
+use super::records::{Records, head, number};
+use crate::error::damaged;
+use crate::labels::{Labels, hot_place};
+use crate::{Edition, Result, refuse};
+use sdae_dataset::{MAX_CLASSES, MAX_IMAGES};
+
+pub(crate) struct LabelTable<'a> {
+    pub file: &'a str,
+    /// The first column, if that is not the labels.
+    keys: Vec<String>,
+    labels: Labels,
+}
+
+fn records<'a>(file: &str, bytes: &'a [u8]) -> Result<Records<'a>> {
+    let head = head(bytes).map_err(|_| damaged(file))?;
+    let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let is_spaced = line.split(|&byte| byte == b' ').all(|cell| cell.is_empty() || number(cell).is_some());
+    let mark = MARKS.into_iter().map(|mark| mark.0).find(|mark| line.contains(mark));
+    Ok(Records::new(bytes, mark.unwrap_or(if is_spaced { b' ' } else { b',' }), None))
+}
+
+fn hot(row: &Records) -> Option<usize> {
+    hot_place(row.cells().map(|cell| number(cell).unwrap_or(f64::NAN))).filter(|_| row.len <= MAX_CLASSES)
+}
+
+impl<'a> LabelTable<'a> {
+    /// Of all rows but the first, which may be a header.
+    pub fn is_one_hot(file: &str, bytes: &[u8]) -> bool {
+        let Ok(mut rows) = records(file, bytes) else { return false };
+        let mut count = 0;
+        while rows.advance() == Ok(true) {
+            count += 1;
+            if count > 1 && (rows.len < 2 || hot(&rows).is_none()) {
+                return false;
+            }
+        }
+        count > 2
+    }
+
+    pub fn read(file: &'a str, bytes: &[u8], limit: Option<usize>) -> Result<Self> {
+        let (is_one_hot, mut rows) = (Self::is_one_hot(file, bytes), records(file, bytes)?);
+        let text = |cell: &[u8]| String::from_utf8_lossy(cell).into_owned();
+        // Each row's line, key and label.
+        let mut all: Vec<(u64, String, Vec<u8>)> = Vec::new();
+        let (mut width, mut named) = (0, None);
+        while all.len() <= MAX_IMAGES && rows.advance().or_else(|why| refuse(format!("{file} {why}")))? {
+            if all.is_empty() {
+                (width, named) = (rows.len, rows.cells().position(|cell| is_label_name(&text(cell))));
+            }
+            if !is_one_hot && named.is_none() && width > 2 {
+                return refuse(format!("{file} has {width} columns: head the one with the labels \"label\""));
+            }
+            let at = named.unwrap_or(width - 1);
+            let label = match hot(&rows) {
+                Some(place) if is_one_hot => place.to_string().into(),
+                _ if is_one_hot => b"label".into(),
+                _ => rows.cells().nth(at).unwrap_or_default().into(),
+            };
+            let key = if at > 0 && !is_one_hot { text(rows.cell(0)) } else { String::new() };
+            all.push((rows.line, key, label));
+        }
+        let has_header = named.is_some()
+            || all.split_first().is_some_and(|((_, key, label), rest)| {
+                let is_lone_word = number(label).is_none() && rest.iter().all(|row| row.2 != *label);
+                let heads_keys = key.is_empty() && rest.iter().any(|row| !row.1.is_empty());
+                is_lone_word || heads_keys
+            });
+        all.drain(..usize::from(has_header));
+        all.truncate(limit.unwrap_or(usize::MAX));
+        let mut column = Column::new(named.unwrap_or(width.saturating_sub(1)), None);
+        all.iter().try_for_each(|(line, _, label)| column.push(file, label, *line))?;
+        let labels = column.labels(file, all.iter().map(|row| row.0), Edition::Current)?;
+        Ok(Self { file, keys: all.into_iter().map(|row| row.1).collect(), labels })
+    }
+
+    /// For images that have no names, only an order.
+    pub fn in_order(self) -> Result<Labels> {
+        if !self.keys.iter().filter_map(|key| number(key.as_bytes())).is_sorted() {
+            return refuse(format!(
+                "{} is not in the order of its first column: sort it as the images are",
+                self.file
+            ));
+        }
+        Ok(self.labels)
+    }
+
+    pub fn by_name(&self) -> impl Iterator<Item = (&str, &str)> {
+        let labels = self.labels.classes.iter().map(|&class| self.labels.names[usize::from(class)].as_str());
+        self.keys.iter().map(String::as_str).zip(labels)
+    }
+}

@@ -1,0 +1,135 @@
+//! PNG and JPEG files: their pixels, their folders, and what is wrong with some.
+
+use image::{GrayImage, ImageFormat, Luma, Rgb, RgbImage, Rgba, RgbaImage};
+use sdae_readers::{Conversion, ImportOptions, Importer};
+use serde_json::json;
+
+use crate::support::*;
+use crate::writers::*;
+
+fn shrunk(picture: Vec<u8>, side: usize) -> Vec<u8> {
+    let importer = importer(&[file("a", picture)], ImportOptions { side: Some(side), ..Default::default() });
+    importer.unwrap().read_whole(Conversion::Own(None)).unwrap().pixels
+}
+
+#[test]
+fn a_picture_is_made_grey_padded_and_averaged() {
+    let png = |image: RgbImage| encoded(image, ImageFormat::Png);
+    let colours = [[255, 0, 0], [0, 255, 0], [0, 0, 255], [255, 255, 255]];
+    let quarters = RgbImage::from_fn(90, 90, |x, y| Rgb(colours[(y / 45 * 2 + x / 45) as usize]));
+    assert_eq!(shrunk(png(quarters.clone()), 2), [76, 150, 29, 255]);
+    assert_eq!(shrunk(png(quarters), 3), [76, 113, 150, 53, 128, 203, 29, 142, 255]);
+    let bar = RgbImage::from_fn(80, 40, |x, _| Rgb([if (20..40).contains(&x) { 0 } else { 200 }; 3]));
+    assert_eq!(shrunk(png(bar), 4), [[200; 4], [200, 0, 200, 200], [200, 0, 200, 200], [200; 4]].concat());
+    let deep = image::ImageBuffer::from_fn(2, 2, |x, y| Luma([257 * 80 * (x + 2 * y) as u16]));
+    assert_eq!(shrunk(encoded(deep, ImageFormat::Png), 2), [0, 80, 160, 240]);
+}
+
+#[test]
+fn a_drawing_on_nothing_shows_whether_it_is_dark_or_white() {
+    let drawn = |ink: u8| {
+        // What is transparent has a colour too, which must not show.
+        let pixel =
+            |x, y| Rgba([[ink, ink, ink, 255], [ink, ink, ink, 51], [9, 200, 9, 0]][(x + y) as usize]);
+        shrunk(encoded(RgbaImage::from_fn(2, 2, pixel), ImageFormat::Png), 2)
+    };
+    assert_eq!([drawn(0), drawn(255)], [[0, 204, 204, 255], [255, 51, 51, 0]]);
+}
+
+#[test]
+fn a_photograph_is_turned_as_its_exif_says() {
+    let lit_top_left = GrayImage::from_fn(32, 32, |x, y| Luma([if x < 16 && y < 16 { 255 } else { 0 }]));
+    let jpeg = encoded(lit_top_left, ImageFormat::Jpeg);
+    for (orientation, lit) in [(1, 0), (6, 1), (8, 2), (3, 3)] {
+        let exif = b"\xff\xe1\0\x22Exif\0\0MM\0\x2a\0\0\0\x08\0\x01\x01\x12\0\x03\0\0\0\x01\0";
+        let tagged = [&jpeg[..2], exif, &[orientation], &[0; 6], &jpeg[2..]].concat();
+        assert_eq!(shrunk(tagged, 2).iter().position(|&pixel| pixel > 250), Some(lit));
+    }
+}
+
+#[test]
+fn pictures_keep_their_size_only_if_they_share_it() {
+    let mut files = pngs(&rows(30, 8, 3, 1), |label| format!("{label}/"));
+    let side = |files: &Files, given| read_files(files, given).unwrap().data.fingerprint;
+    assert_eq!([json!({}), json!({"side": 12})].map(|given| side(&files, given).side), [8, 12]);
+    files.extend(pngs(&rows(3, 9, 3, 1), |label| format!("{label}/odd")));
+    let mixed = side(&files, json!({}));
+    files.reverse();
+    assert_eq!([side(&files, json!({})), side(&files, json!({"side": 28}))], [mixed; 2]);
+    assert_refused(
+        read_files(&files, json!({"side": 65})),
+        "side must be a whole number from 2 to 64, not 65",
+    );
+}
+
+#[test]
+fn folders_name_the_classes_and_a_doubt_about_them_is_a_question() {
+    let all = rows(30, 6, 3, 1);
+    let under = |folders: [&str; 3]| pngs(&all, |label| folders[usize::from(label)].into());
+    let classes = |files: &Files, given| read_files(files, given).unwrap().data.class_names;
+    assert_eq!(
+        classes(&under(["a/car/", "a/train/", "a/test tube/"]), json!({})),
+        ["car", "test tube", "train"]
+    );
+    assert_eq!(
+        classes(&under(["greek/1/", "greek/2/", "latin/1/"]), json!({})),
+        ["greek/1", "greek/2", "latin/1"]
+    );
+    assert!(classes(&under([""; 3]), json!({})).is_empty());
+    let some_loose = under(["a/cat/", "a/dog/", "a/"]);
+    assert_refused(read_files(&some_loose, json!({})), "10 of the 30 files in a are in no class");
+    assert_eq!(classes(&some_loose, json!({"label": "names"})), ["cat", "dog"]);
+    assert!(classes(&some_loose, json!({"label": "none"})).is_empty());
+    assert_eq!(read_files(&under(["a/", "b/", "c/"]), json!({})).unwrap().first.labels[..3], [0, 1, 2]);
+}
+
+#[test]
+fn system_files_pass_in_silence_and_broken_pictures_are_named() {
+    let all = rows(30, 6, 3, 1);
+    let mut files = pngs(&all, |label| format!("set/{label}/"));
+    let (png, jpeg) = (files[0].1.clone(), encoded(grey(&rows(1, 40, 3, 1)[0].1), ImageFormat::Jpeg));
+    files.extend(
+        ["set/.DS_Store", "set/0/Thumbs.db", "__MACOSX/set/0/._1.png"].map(|name| file(name, "junk")),
+    );
+    files.extend([
+        file("set/0/.ipynb_checkpoints/1.png", png.clone()),
+        file("set/0/cut.png", &png[..png.len() / 2]),
+        file("set/1/cut.jpg", &jpeg[..jpeg.len() - 200]),
+        file("set/2/empty.png", ""),
+    ]);
+    for files in [vec![file("set.zip", zip(&files))], files] {
+        let found = read_files(&files, json!({})).unwrap();
+        assert_eq!(found.data.fingerprint, own(&all).fingerprint);
+        let left_out: Vec<_> = found.notes.iter().filter(|note| note.starts_with("Left out")).collect();
+        let named = "Left out: 3 pictures that are broken, or not PNG or JPEG: set/0/cut.png, set/1/cut.jpg, set/2/empty.png.";
+        assert_eq!(left_out, [named]);
+    }
+}
+
+#[test]
+fn what_claims_too_much_is_refused_by_its_header() {
+    let mut jpeg = encoded(grey(&[0; 64]), ImageFormat::Jpeg);
+    let frame = jpeg.windows(2).position(|pair| pair == [0xff, 0xc0]).unwrap();
+    jpeg[frame + 5..frame + 9].fill(0xea);
+    let mut png = encoded(grey(&[0; 64]), ImageFormat::Png);
+    png[16..24].copy_from_slice(&[0, 1, 0, 0, 0, 1, 0, 0]);
+    let mut sum = flate2::Crc::new();
+    sum.update(&png[12..29]);
+    png[29..33].copy_from_slice(&sum.sum().to_be_bytes());
+    for (name, bytes) in [("a.jpg", jpeg), ("a.png", png)] {
+        assert_refused(
+            read(&[(name, &bytes)]),
+            &format!("{name} claims a size over the limit of 100 megapixels"),
+        );
+    }
+
+    let mut bomb = zip(&[file("a.csv", [b'0'; 999])]);
+    let directory = bomb.windows(4).position(|word| word == b"PK\x01\x02").unwrap();
+    bomb[directory + 24..directory + 28].copy_from_slice(&3_000_000_000_u32.to_le_bytes());
+    assert_refused(read(&[("a.zip", &bomb)]), "a.zip would unpack to 3000 MB");
+
+    let mut importer = Importer::default();
+    importer.expect(std::iter::repeat_n("a.png", 100_001));
+    assert!(!importer.wants("a.png"));
+    assert_refused(importer.read(), "100001 pictures, over the limit of 100000");
+}
