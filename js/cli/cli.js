@@ -32,7 +32,7 @@ Options of train:
   --json               prints the result as one object
   --resume [FILE]      goes on from a checkpoint; with FILE, the recipe can be left out
   --threads N          by default one a core; the result is the same for any number
-  --data DIR_OR_FILE   IDX or CSV files in place of MNIST; can be repeated
+  --data DIR_OR_FILE   pictures, NumPy, IDX or CSV files, or zips, in place of MNIST; can be repeated
 ${DATA_HELP}
 
 Presets: ${presetNames().join(', ')}`;

@@ -11,11 +11,8 @@ import { messageOf, typed } from './errors.js';
  * @property {ImportOptions} [options]
  * @property {number} [pictureSide] unless the options give one
  * @property {AbortSignal} [signal]
- * @property {(files: number) => void} [onProgress] how many have been read
+ * @property {(files: number) => void} [onProgress] about how many have been read
  */
-
-/** Files in one message: handing over many more would hold up a page. */
-const BATCH = 500;
 
 /** @param {File} file @returns {DataFile} */
 export const dataFile = (file) => ({ name: file.webkitRelativePath || file.name, source: file });
@@ -28,29 +25,26 @@ export const dataFile = (file) => ({ name: file.webkitRelativePath || file.name,
  */
 export async function readFiles(dial, files, { options, pictureSide, signal, onProgress }, method, ...args) {
   signal?.throwIfAborted();
+  // What a folder itself holds may show that its subfolders need not be read.
+  const byDepth = files.map((file) => ({ file, depth: file.name.split('/').length }));
+  const sorted = byDepth.sort((a, b) => a.depth - b.depth).map(({ file }) => file);
   /** @type {Line | undefined} */
   let line;
-  let [sent, abort] = [0, () => {}];
+  let abort = () => {};
   try {
     return await new Promise((resolve, reject) => {
-      /** The worker asks for each batch. */
-      function sendMore() {
-        const batch = files.slice(sent, sent + BATCH);
-        sent += batch.length;
-        line?.post(batch.length > 0 ? { batch } : { options, pictureSide, method, args });
-      }
       line = dial(
-        ({ progress, value, refusal }) => {
-          if (refusal) reject(Object.assign(new Error(refusal.message), refusal));
-          else if (value) resolve(value);
-          else if (progress) onProgress?.(progress);
-          else Promise.resolve().then(sendMore).catch(reject);
+        ({ wanted, value, refusal }) => {
+          if (refusal) return reject(Object.assign(new Error(refusal.message), refusal));
+          if (value) return resolve(value);
+          onProgress?.(wanted[0]);
+          line?.post(wanted.map((/** @type {number} */ index) => sorted[index].source));
         },
         (cause) => reject(typed('download', `the file readers did not load: ${messageOf(cause)}`)),
       );
       abort = () => reject(signal?.reason);
       signal?.addEventListener('abort', abort);
-      sendMore();
+      line.post({ names: sorted.map(({ name }) => name), options, pictureSide, method, args });
     });
   } finally {
     signal?.removeEventListener('abort', abort);

@@ -3,16 +3,14 @@ import { kindOf, messageOf, typed } from './errors.js';
 import start, { Importer } from './wasm/readers/sdae.js';
 
 /** @import { TypedError } from './errors.js' */
-/** @import { DataFile } from './reading.js' */
 /** @typedef {{ size: number, read: (start: number, end: number) => Uint8Array }} OpenFile */
 /** @typedef {(source: any) => OpenFile | Promise<OpenFile>} Open */
 
 /** One build serves everywhere, so that a picture always gives the same pixels. */
 const WASM = new URL('./wasm/readers/sdae_bg.wasm', import.meta.url);
-/** Files that are being opened at once. */
-const AHEAD = 64;
+/** Files that are asked for at once. Handing one over holds up a page for a moment. */
+const BATCH = 50;
 const WINDOW_BYTES = 1 << 22;
-const REPORT_MS = 100;
 
 /** @param {Uint8Array} bytes @returns {OpenFile} */
 export const inMemory = (bytes) => ({ size: bytes.length, read: (start, end) => bytes.subarray(start, end) });
@@ -27,31 +25,35 @@ function windowed({ size, read }) {
   };
 }
 
-/** @param {Importer} importer @param {DataFile[]} files @param {Open} open @param {(files: number) => void} report */
-async function addAll(importer, files, open, report) {
-  importer.expect(files.map(({ name }) => name));
-  // What a folder itself holds may show that its subfolders need not be read.
-  const byDepth = files.map((file) => ({ ...file, depth: file.name.split('/').length }));
-  byDepth.sort((a, b) => a.depth - b.depth);
-  /** @param {DataFile} file */
-  async function opened({ name, source }) {
+/** @param {Importer} importer @param {string[]} names @param {(wanted: number[]) => Promise<unknown[]>} ask @param {Open} open */
+async function addAll(importer, names, ask, open) {
+  importer.expect(names);
+  let next = 0;
+  /** @param {string} name @param {unknown} source */
+  async function opened(name, source) {
     try {
-      return importer.wants(name) ? await open(source) : undefined;
+      return { name, file: await open(source) };
     } catch (cause) {
-      return typed('data', `cannot read ${name}: ${messageOf(cause)}`);
+      return { name, file: typed('data', `cannot read ${name}: ${messageOf(cause)}`) };
     }
   }
-  const coming = byDepth.slice(0, AHEAD).map(opened);
-  let reported = performance.now();
-  for (const [index, { name }] of byDepth.entries()) {
-    if (index + AHEAD < byDepth.length) coming.push(opened(byDepth[index + AHEAD]));
-    const file = await coming.shift();
-    if (!file || !importer.wants(name)) continue;
-    if (file instanceof Error) throw file;
-    importer.add(name, file.size, windowed(file));
-    if (performance.now() < reported + REPORT_MS) continue;
-    reported = performance.now();
-    report(index + 1);
+  async function nextBatch() {
+    /** @type {number[]} */
+    const wanted = [];
+    for (; next < names.length && wanted.length < BATCH; next++)
+      if (importer.wants(names[next])) wanted.push(next);
+    const sources = wanted.length > 0 ? await ask(wanted) : [];
+    return sources.map((source, at) => opened(names[wanted[at]], source));
+  }
+  // One batch is handed over while the one before it is read.
+  for (let batch = await nextBatch(); batch.length > 0; ) {
+    const coming = nextBatch();
+    for await (const { name, file } of batch) {
+      if (!importer.wants(name)) continue;
+      if (file instanceof Error) throw file;
+      importer.add(name, file.size, windowed(file));
+    }
+    batch = await coming;
   }
 }
 
@@ -64,18 +66,22 @@ export function serveReading(port, readWasm, open) {
   const started = readWasm(WASM)
     .then((bytes) => start({ module_or_path: bytes }))
     .catch((cause) => typed('download', `the file readers did not load: ${messageOf(cause)}`));
-  /** @type {DataFile[]} */
-  const files = [];
-  port.addEventListener('message', async ({ data: { batch, options, pictureSide, method, args } }) => {
-    if (batch) {
-      files.push(...batch);
-      return port.postMessage({});
-    }
+  /** @type {((sources: unknown[]) => void) | undefined} */
+  let answer;
+  /** @param {number[]} wanted @returns {Promise<unknown[]>} */
+  const ask = (wanted) =>
+    new Promise((resolve) => {
+      answer = resolve;
+      port.postMessage({ wanted });
+    });
+  port.addEventListener('message', async ({ data }) => {
+    if (answer) return answer(data);
+    const { names, options, pictureSide, method, args } = data;
     try {
       const outcome = await started;
       if (outcome instanceof Error) throw outcome;
       const importer = new Importer(options, pictureSide);
-      await addAll(importer, files, open, (progress) => port.postMessage({ progress }));
+      await addAll(importer, names, ask, open);
       const value = /** @type {any} */ (importer)[method](...args);
       port.postMessage({ value }, [(value.bytes ?? value.tiles.pixels).buffer]);
     } catch (error) {

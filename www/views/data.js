@@ -152,11 +152,15 @@ const overrides = (from) =>
 function previewCard({ name, summary }, actions) {
   const { preview, labels, side, notes, fingerprint } = summary;
   const classes = classNamesOf(fingerprint) ?? summary.classes;
-  const captions = labels.map((label) => classes[label] ?? '');
+  // Long names need wider tiles.
+  const [across, rows] = classes.some(({ length }) => length > 7)
+    ? bySize([4, 3], [8, 2])
+    : bySize([6, 4], [12, 2]);
+  const captions = labels.slice(0, across * rows).map((label) => classes[label] ?? '');
   return card(
     name,
     [
-      captionedTiles('The first images', preview, captions, bySize(6, 12)),
+      captionedTiles('The first images', preview, captions, across),
       keyFigures([
         ['Training images', whole(summary.train)],
         ['Test images', whole(summary.test)],
@@ -200,10 +204,13 @@ function draftCards(state, from) {
     dropDraft();
     state.useData(set.summary.fingerprint);
   }
-  const actions = html`${choice('Side', SIDES, answered(from, 'side'), (value) => answer('side', value))}${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}<div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div><div class="row">
-    <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
-    <button @click=${dropDraft}>Cancel</button>
-  </div>`;
+  const actions = html`<div class="row">
+      <button class="primary" data-testid="use-data" aria-disabled=${reader ? 'true' : 'false'} @click=${use}>Use this data</button>
+      <button @click=${dropDraft}>Cancel</button>
+    </div>
+    ${choice('Side', SIDES, answered(from, 'side'), (value) => answer('side', value))}
+    ${choice('Ink', INKS, answered(from, 'ink'), (value) => answer('ink', value))}
+    <div><label class="pick"><input type="checkbox" .checked=${live(Boolean(options.transpose))} @change=${() => reread({ transpose: !options.transpose })} />Transpose the images</label></div>`;
   return [
     problem
       ? html`<p class="notice" role="alert" data-testid="failure">Could not read the files: ${problem}.</p>`
@@ -290,7 +297,7 @@ export default {
   text: [
     'The lessons and the Lab can run on Fashion-MNIST, or on images of your own, with up to 100 classes or no labels.',
     'Give PNG or JPEG pictures, in a folder or a zip. Each subfolder is a class, and folders named train and test are the split. Pictures of any size or colour become small, square and grey.',
-    'NumPy, IDX and CSV files are read too, with one image a row. If there is no test set, some images are held out as one.',
+    'NumPy arrays, IDX files and CSV tables with one image a row are read too. If there is no test set, some images are held out as one.',
     'The files are read on this device, and nothing leaves it.',
   ],
   controls: {},
