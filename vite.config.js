@@ -7,6 +7,10 @@ export default defineConfig({
   base: './',
   assetsInclude: ['**/*.gz', '**/*.safetensors'],
   plugins: [securityPolicy(), zipWasm(), serviceWorker()],
+  server: {
+    // Cross-origin isolation, which threads need.
+    headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' },
+  },
   worker: {
     format: 'es',
     rolldownOptions: { output: { assetFileNames } },

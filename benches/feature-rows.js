@@ -1,4 +1,4 @@
-// What `npm run bench:features` times: the work that the peers have no match for.
+// What features.js times: the work that the peers have no match for.
 
 /** @import { Engine } from '../js/engine/load.js' */
 /** @import { Dataset, Layer, Model, Recipe, Run, Training } from '../js/engine/wasm/simd/sdae.js' */
@@ -229,5 +229,13 @@ export const FEATURES = {
   save: onStack('saving a model', (_, model) => () => model.save()),
   load: onStack('loading a model', (_, model, { engine }) => engine.Model.load.bind(undefined, model.save())),
   checkpoint: onStack('a checkpoint under Adam', (run) => () => run.checkpoint()),
+  'checkpoint-parts': onStack('the same in parts, as the driver takes it', (run) => {
+    const room = new Uint8Array(2 ** 20);
+    return () => {
+      const parts = run.checkpointParts();
+      while (parts?.nextPart(room));
+      return parts;
+    };
+  }),
   resume: onStack('resuming from it', (run, _, { resume }) => resume.bind(undefined, run.checkpoint())),
 };

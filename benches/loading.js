@@ -1,10 +1,10 @@
-// Times the reading of a visitor's files on the built page in Chromium. Usage: node benches/loading.js [PNG|CSV|IDX]
+// Times the reading of a visitor's files on the built page in Chromium.
 import { mkdirSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { encode } from 'fast-png';
-import { fromRoot, main } from '../scripts/shell.js';
+import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 
 const SIZES = [15_000, 30_000, 60_000, 120_000];
@@ -89,7 +89,10 @@ function watch() {
   return result;
 }
 
-await main(() =>
+export const ROWS = ['PNG', 'CSV', 'IDX'];
+
+/** @param {import('./flags.js').Options} options */
+export const run = ({ rows: wanted = ROWS }) =>
   withSiteInBrowser(fromRoot('dist'), async (browser, url) => {
     const folder = mkdtempSync(join(tmpdir(), 'sdae-loading-'));
     /** @type {object[]} */
@@ -115,7 +118,7 @@ await main(() =>
       });
       await page.close();
     }
-    const isWanted = (/** @type {string} */ files) => files.startsWith(process.argv[2] ?? '');
+    const isWanted = (/** @type {string} */ files) => wanted.some((row) => files.startsWith(row));
     try {
       const pictures = join(folder, 'pictures');
       if (isWanted('PNG'))
@@ -133,5 +136,4 @@ await main(() =>
       rmSync(folder, { recursive: true });
     }
     console.table(rows);
-  }),
-);
+  });

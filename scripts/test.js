@@ -2,11 +2,11 @@
 import { readdirSync } from 'node:fs';
 import { chromium, findChromium } from './browsers.js';
 import { buildSite } from './build.js';
+import { BUILDS, cargoEnv } from './cargo.js';
 import { writeTypes } from './package.js';
 import { installComponent, installPackages, WASM_TARGET } from './setup.js';
 import { fromRoot, run, runPackage } from './shell.js';
 import { runSteps } from './steps.js';
-import { BUILDS, cargoEnv } from './wasm.js';
 import { testWasm } from './wasm-test.js';
 
 /** Each Rust release brings new lints, which must not fail a user's run. CI sets DENY_WARNINGS. */
@@ -26,7 +26,7 @@ await runSteps({
   clippy() {
     installComponent('clippy', 'clippy');
     const flags = ['--all-targets', '--', LINT_LEVEL];
-    run('cargo', ['clippy', ...flags]);
+    run('cargo', ['clippy', '--workspace', ...flags]);
     for (const build of BUILDS) run('cargo', ['clippy', '--target', WASM_TARGET, ...flags], cargoEnv(build));
   },
   doc: () => run('cargo', ['doc', '--no-deps'], { RUSTDOCFLAGS: LINT_LEVEL }),

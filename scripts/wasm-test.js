@@ -1,8 +1,8 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { installTool } from './setup.js';
+import { BUILDS, cargoEnv } from './cargo.js';
+import { installBindgenTool, installTool } from './setup.js';
 import { run } from './shell.js';
-import { BUILDS, cargoEnv } from './wasm.js';
 
 const WASM_PACK_VERSION = '0.14.0';
 const TIMEOUT_SECONDS = '300';
@@ -13,6 +13,7 @@ const TIMEOUT_SECONDS = '300';
  * @param {import('./browsers.js').Browser} browser
  */
 export function testWasm(browserFlag, { capabilities }) {
+  installBindgenTool();
   installTool('wasm-pack', WASM_PACK_VERSION);
   for (const build of BUILDS) {
     const env = cargoEnv(build);

@@ -1,17 +1,20 @@
 //! The layout in which weights are kept.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 
 use super::lanes::{LANES, Lanes, madd};
-use super::threads::share_chunks;
-use super::{MEMORY_COST, Matrix, Rows, reshape, rows_mut, values, values_mut};
+use super::threads::{Cost, share_chunks, share_rows};
+use super::{MEMORY_COST, Matrix, Rows, reshape, values, values_mut};
 
 /// Vectors in a strip: as many running sums as hide a multiply-add's latency.
 pub(super) const VECTORS: usize = 8;
 /// Columns in a panel.
 pub(super) const WIDTH: usize = VECTORS * LANES;
+/// So many strips fit in any processor's nearest cache.
+const CACHED_STRIPS: usize = 128;
 
 /// One row of one panel: two cache lines.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -61,7 +64,7 @@ impl Panels {
     }
 
     pub fn transposed(&self) -> Self {
-        Self::from_matrix(self.to_matrix().t())
+        Self::from_columns((self.columns, self.rows), values(self.to_matrix().view()), |value| value)
     }
 
     /// (rows, columns)
@@ -73,10 +76,48 @@ impl Panels {
         self.strips[column / WIDTH * self.stride() + row].floats()[column % WIDTH]
     }
 
-    /// With −0 as 0, like every copy into or out of panels.
-    pub fn column(&self, column: usize) -> impl Iterator<Item = f32> {
-        let panel = &self.strips[column / WIDTH * self.stride()..][..self.rows];
-        panel.iter().map(move |strip| strip.floats()[column % WIDTH] + 0.0)
+    /// Writes these `rows` to `out`, one after another. −0 becomes 0, as in every copy into or out of panels.
+    pub fn read_rows<T>(&self, rows: Range<usize>, out: &mut [T], convert: impl Fn(f32) -> T) {
+        for (first, panel) in (0..).step_by(WIDTH).zip(self.panels()) {
+            for (out, strip) in out.chunks_exact_mut(self.columns).zip(&panel[rows.clone()]) {
+                out[first..].iter_mut().zip(strip.floats()).for_each(|(to, from)| *to = convert(from + 0.0));
+            }
+        }
+    }
+
+    /// Likewise, these `columns`.
+    pub fn read_columns<T>(&self, columns: Range<usize>, out: &mut [T], convert: impl Fn(f32) -> T) {
+        for (strips, column, place) in self.column_pieces(columns) {
+            let pairs = out[place].iter_mut().zip(&self.strips[strips]);
+            pairs.for_each(|(value, strip)| *value = convert(strip.floats()[column] + 0.0));
+        }
+    }
+
+    /// From `values` that lie one column after another.
+    pub fn from_columns<T: Copy>(shape: (usize, usize), values: &[T], convert: impl Fn(T) -> f32) -> Self {
+        let mut panels = Self::zeros(shape);
+        let (pieces, all) = (panels.column_pieces(0..shape.1), panels.strips_mut());
+        for (strips, column, place) in pieces {
+            let pairs = all[strips].iter_mut().zip(&values[place]);
+            pairs.for_each(|(strip, &value)| strip.floats_mut()[column] = convert(value) + 0.0);
+        }
+        panels
+    }
+
+    /// Cuts `columns` into pieces: some strips, a column of theirs, and its place among the columns laid end to end.
+    /// The same strips come for each of their columns in turn, while they are in the nearest cache.
+    fn column_pieces(
+        &self,
+        columns: Range<usize>,
+    ) -> impl Iterator<Item = (Range<usize>, usize, Range<usize>)> + use<> {
+        let (rows, stride, Range { start, end }) = (self.rows, self.stride(), columns);
+        (start / WIDTH..end.div_ceil(WIDTH)).flat_map(move |panel| {
+            (0..rows).step_by(CACHED_STRIPS).flat_map(move |row| {
+                let from = move |first: usize| first + row..first + rows.min(row + CACHED_STRIPS);
+                (start.max(panel * WIDTH)..end.min((panel + 1) * WIDTH))
+                    .map(move |column| (from(panel * stride), column % WIDTH, from((column - start) * rows)))
+            })
+        })
     }
 
     /// `==`, but immediate for clones.
@@ -111,11 +152,7 @@ impl Panels {
 
     /// Adds this one-row matrix to each row of `matrix`.
     pub fn add_to_rows(&self, matrix: &mut Matrix) {
-        for row in rows_mut(matrix) {
-            for (part, panel) in row.chunks_mut(WIDTH).zip(self.panels()) {
-                part.iter_mut().zip(panel[0].floats()).for_each(|(value, bias)| *value += bias);
-            }
-        }
+        share_rows(matrix, Cost::Copy, |_, row| self.add_to_row(1.0, row));
     }
 
     /// Adds `factor` times this one-row matrix to `row`.
@@ -157,11 +194,15 @@ impl Panels {
     pub fn set_to_column_sums(&mut self, rows: Rows) {
         self.reshape((1, rows.ncols()));
         self.clear();
-        for row in values(rows).chunks_exact(rows.ncols()) {
-            for (part, panel) in row.chunks(WIDTH).zip(self.panels_mut()) {
-                panel[0].floats_mut().iter_mut().zip(part).for_each(|(sum, value)| *sum += value);
-            }
-        }
+        self.share_columns(rows, |panel, parts| {
+            let mut sums = [Lanes::ZERO; VECTORS];
+            parts.each(|_, part| {
+                sums.iter_mut()
+                    .zip(part.as_chunks().0)
+                    .for_each(|(sum, four)| *sum += Lanes::from_array(*four));
+            });
+            panel[0] = Strip(sums);
+        });
     }
 
     /// Strips from one panel to the next. Rows are padded to whole tiles of four, and one more makes the
@@ -186,11 +227,6 @@ impl Panels {
         self.strips.chunks_exact(self.stride())
     }
 
-    pub(super) fn panels_mut(&mut self) -> std::slice::ChunksExactMut<'_, Strip> {
-        let stride = self.stride();
-        self.strips_mut().chunks_exact_mut(stride)
-    }
-
     /// Takes a new shape. Old values stay in place, so the caller writes every row that it will read.
     pub(super) fn reshape(&mut self, (rows, columns): (usize, usize)) {
         (self.rows, self.columns) = (rows, columns);
@@ -204,28 +240,55 @@ impl Panels {
 
     /// Overwrites rows from `first` on, column padding included.
     pub(super) fn write_rows(&mut self, first: usize, rows: Rows) {
+        self.share_columns(rows, |panel, parts| {
+            let strips = &mut panel[first..][..rows.nrows()];
+            parts.each(|row, part| copy_strip(part, strips[row].floats_mut()));
+        });
+    }
+
+    /// Calls `task` with each panel, and the same columns of `rows`.
+    fn share_columns(&mut self, rows: Rows, task: impl Fn(&mut [Strip], Columns) + Sync) {
         assert_eq!(rows.ncols(), self.columns);
-        let stride = self.stride();
-        let strips = self.strips_mut();
-        for (index, row) in values(rows).chunks_exact(rows.ncols()).enumerate() {
-            let (whole, rest) = row.as_chunks::<WIDTH>();
-            let mut targets = strips[first + index..].iter_mut().step_by(stride);
-            whole.iter().zip(&mut targets).for_each(|(part, strip)| copy_strip(part, strip.floats_mut()));
-            if let Some(last) = targets.next() {
-                *last = Strip::zeroed();
-                last.floats_mut()[..rest.len()].copy_from_slice(rest);
-            }
-        }
+        let (stride, work) = (self.stride(), Cost::Copy.of(rows.len()));
+        let (all, width) = (values(rows), self.columns);
+        share_chunks([self.strips_mut()], stride, work, |index, [panel]| {
+            task(panel, Columns { all, width, first: index * WIDTH });
+        });
     }
 
     pub(super) fn read_into(&self, matrix: &mut Matrix) {
         reshape(matrix, self.dim());
-        for (index, row) in rows_mut(matrix).enumerate() {
+        share_rows(matrix, Cost::Copy, |index, row| {
             let (whole, rest) = row.as_chunks_mut::<WIDTH>();
             let mut sources = self.strips[index..].iter().step_by(self.stride());
             whole.iter_mut().zip(&mut sources).for_each(|(part, strip)| copy_strip(strip.floats(), part));
             if let Some(last) = sources.next() {
                 rest.copy_from_slice(&last.floats()[..rest.len()]);
+            }
+        });
+    }
+}
+
+/// One panel's columns of a row-major matrix.
+struct Columns<'a> {
+    all: &'a [f32],
+    width: usize,
+    first: usize,
+}
+
+impl Columns<'_> {
+    /// Calls `visit` with the index and the values of each row, padded with zeros.
+    #[inline(always)]
+    fn each(self, mut visit: impl FnMut(usize, &[f32; WIDTH])) {
+        let rows = self.all.chunks_exact(self.width).map(|row| &row[self.first..]).enumerate();
+        let mut padded = [0.0; WIDTH];
+        for (index, row) in rows {
+            match row.first_chunk::<WIDTH>() {
+                Some(whole) => visit(index, whole),
+                None => {
+                    padded[..row.len()].copy_from_slice(row);
+                    visit(index, &padded);
+                }
             }
         }
     }

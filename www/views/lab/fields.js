@@ -1,6 +1,6 @@
 // The fields of a recipe, as the engine lists them. docs/recipes.md says what they mean.
 import { recipeJson } from '../../../js/engine/recipes.js';
-import FIELDS from '../../../js/engine/wasm/simd/fields.json' with { type: 'json' };
+import FIELDS from '../../../js/engine/wasm/fields.json' with { type: 'json' };
 
 /** `number`, `flag`, `list`, `text`, or the words to choose from. @typedef {string | string[]} Kind */
 /** @typedef {Record<string, Kind>} Fields */
