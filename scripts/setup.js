@@ -3,7 +3,7 @@ import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { fail, fromRoot, isWindows, output, prependPath, run, which } from './shell.js';
+import { fail, fromRoot, isEntry, isWindows, main, output, prependPath, run, which } from './shell.js';
 
 export const WASM_TARGET = 'wasm32-unknown-unknown';
 const CONDA_RUST_VERSION = '1.96';
@@ -15,7 +15,10 @@ const userCache = process.env.XDG_CACHE_HOME || process.env.LOCALAPPDATA || join
 export function setUp() {
   installPackages(fromRoot());
   installRust();
-  // The command-line tool only reads modules made by exactly its own version of the crate.
+}
+
+/** The test runner comes with it, and only reads modules made by exactly its own version of the crate. */
+export function installBindgenTool() {
   const locked = readFileSync(fromRoot('Cargo.lock'), 'utf8').match(
     /name = "wasm-bindgen"\s+version = "(.+)"/,
   );
@@ -64,6 +67,8 @@ export function installPackages(folder) {
     '--no-global',
     '--location=project',
     '--no-dry-run',
+    '--no-audit',
+    '--no-fund',
   ];
   const args = ['ci', '--ignore-scripts', ...overrides, '--prefix', folder];
   // It also hands down `allow-scripts` from an .npmrc, which `npm ci` refuses from anywhere but that file.
@@ -73,7 +78,8 @@ export function installPackages(folder) {
   writeFileSync(join(folder, PACKAGES_STAMP), hashLocks());
 }
 
-function installRust() {
+export function installRust() {
+  checkNode();
   if (!isWindows && !which('cc')) {
     fail(
       'Rust needs a linker: run `sudo apt install build-essential`, or `xcode-select --install` on macOS.',
@@ -143,3 +149,5 @@ export function installTool(crate, version, program = crate) {
   const env = { CARGO_PROFILE_RELEASE_OPT_LEVEL: '0', CARGO_PROFILE_RELEASE_LTO: 'off' };
   run('cargo', ['install', crate, '--version', version, '--locked', '--force', '--root', root], env);
 }
+
+if (isEntry(import.meta)) await main(() => installPackages(fromRoot()));

@@ -3,7 +3,7 @@ import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { accessSync, constants, realpathSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 
 export const isRoot = process.getuid?.() === 0;
@@ -45,16 +45,17 @@ export function run(program, args, env) {
 }
 
 /**
- * `run`, beside other work. Resolves to what the program wrote to stdout.
+ * `run`, beside other work.
  * @param {string} program
  * @param {string[]} args
  * @param {NodeJS.ProcessEnv} [env]
+ * @param {(line: string) => void} [onLine] of what it writes to stdout
  */
-export async function runAside(program, args, env) {
+export async function runAside(program, args, env, onLine = console.log) {
   const child = spawn(program, args, { ...inRoot(env), stdio: ['inherit', 'pipe', 'inherit'] });
-  const [printed, [status]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  createInterface(child.stdout).on('line', onLine);
+  const [status] = await once(child, 'close');
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
-  return printed;
 }
 
 /** @param {NodeJS.ProcessEnv} [env] */

@@ -1,7 +1,6 @@
-// Builds the engine into js/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
+// Builds the engine and the file readers into js/engine/wasm/<build>/. Usage: node scripts/wasm.js [build ...]
 import { createHash } from 'node:crypto';
 import {
-  cpSync,
   existsSync,
   mkdirSync,
   mkdtempSync,
@@ -12,14 +11,13 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { installRustSource, setUp, WASM_TARGET } from './setup.js';
+import { BUILDS, compile, compileBindgen, hasThreads, librariesOf, plainOf, READERS } from './cargo.js';
+import { Job, withCountdown } from './countdown.js';
+import { installRust, installRustSource } from './setup.js';
 import { fail, fromRoot, isEntry, main, output, run, runAside } from './shell.js';
 
-/** What each kind of SIMD adds to Rust's default wasm features, as rustc names it. @type {Record<string, string>} */
-const FEATURES = { simd: '+simd128', relaxed: '+simd128,+relaxed-simd' };
 /** As wasm-opt names them. Safari rejects any relaxed instruction, so wasm-opt is allowed no more than rustc was. */
 const COMMON_FEATURES = [
   'bulk-memory',
@@ -30,109 +28,82 @@ const COMMON_FEATURES = [
   'sign-ext',
   'simd',
 ];
-const SHARED_MEMORY = [
-  '--shared-memory',
-  '--import-memory',
-  `--max-memory=${2 ** 32}`,
-  ...['__wasm_init_tls', '__tls_size', '__tls_align', '__tls_base', '__heap_base'].map(
-    (name) => `--export=${name}`,
-  ),
-];
 const OUTPUTS = ['sdae_bg.wasm', 'sdae.js', 'sdae.d.ts'];
+/** What stands in the place of a build that has not been made, so that the site can be bundled without it. */
+const PLACEHOLDER = {
+  'sdae_bg.wasm': Buffer.from('\0asm\x01\0\0\0'),
+  'sdae.js': `export class Importer {}
+export default () => Promise.reject(new Error('they are still being built. Reload when the terminal says that they are ready'));\n`,
+};
 
-/** The builds with one thread, in which the Rust tests also run. Each has a twin, `<build>-threads`. */
-export const BUILDS = Object.keys(FEATURES);
-const ALL_BUILDS = BUILDS.flatMap((build) => [build, `${build}-threads`]);
+export const ALL_BUILDS = [READERS, ...BUILDS.flatMap((build) => [build, `${build}-threads`])];
 
-/** @param {string} build */
-const hasThreads = (build) => build.endsWith('-threads');
-/** @param {string} build */
-const plainOf = (build) => build.replace('-threads', '');
-/** @param {string} build */
-const folderOf = (build) => fromRoot('js/engine/wasm', build);
+/** @param {string[]} parts */
+const inWasm = (...parts) => fromRoot('js/engine/wasm', ...parts);
 
-/** The environment in which cargo compiles every crate for one build. @param {string} build */
-export function cargoEnv(build) {
-  // Panic messages hold source paths, which would otherwise publish the builder's home folder.
-  const folders = {
-    cargo: process.env.CARGO_HOME ?? join(homedir(), '.cargo'),
-    rust: output('rustc', ['--print', 'sysroot']),
-  };
-  const remaps = Object.entries(folders).map(([name, path]) => `--remap-path-prefix=${path}=${name}`);
-  const features = FEATURES[plainOf(build)] + (hasThreads(build) ? ',+atomics' : '');
-  return {
-    CARGO_TARGET_DIR: fromRoot('target', build),
-    CARGO_ENCODED_RUSTFLAGS: [`-Ctarget-feature=${features}`, ...remaps].join('\x1f'),
-    // Only a nightly flag recompiles the standard library with atomics, and this allows it on stable Rust.
-    ...(hasThreads(build) && { RUSTC_BOOTSTRAP: '1' }),
-  };
-}
-
-/** A hash of all that a build is made from. */
-function hashInputs() {
-  const sources = readdirSync(fromRoot('src'), { recursive: true }).map((name) => `src/${name}`);
+/** A hash of all that a build is made from. @param {string} build */
+function hashInputs(build) {
+  const sources = ['crates/dataset', build === READERS ? 'crates/readers' : 'src'].flatMap((folder) =>
+    readdirSync(fromRoot(folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  );
   const hash = createHash('sha256').update(`${output('rustc', ['--version'])}`);
-  for (const file of [...sources.sort(), 'Cargo.toml', 'Cargo.lock', 'scripts/wasm.js'].map((name) =>
-    fromRoot(name),
-  )) {
+  for (const file of [
+    ...sources.sort(),
+    'Cargo.toml',
+    'Cargo.lock',
+    'scripts/cargo.js',
+    'scripts/wasm.js',
+  ].map((name) => fromRoot(name))) {
     if (statSync(file).isFile()) hash.update(readFileSync(file));
   }
   return hash.digest('hex');
 }
 
-/**
- * Resolves to the module's path. Two builds share it, so it holds this one only until the other is compiled.
- * @param {string} build
- */
-export async function compile(build) {
-  // Only our own crate uses relaxed SIMD, so the relaxed builds share the others' libraries.
-  const env = cargoEnv(hasThreads(build) ? 'simd-threads' : 'simd');
-  const cargo = ['rustc', '--lib', '--crate-type=cdylib', '--release', '--target', WASM_TARGET];
-  const rustc = [`-Ctarget-feature=${FEATURES[plainOf(build)]}`];
-  if (hasThreads(build)) {
-    cargo.push('-Zbuild-std=panic_abort,std');
-    rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
+/** @param {string} build */
+export function isFresh(build) {
+  const file = inWasm(build, 'inputs.sha256');
+  return existsSync(file) && readFileSync(file, 'utf8') === hashInputs(build);
+}
+
+/** Tells js/engine/load.js which builds there are. One that is out of date would not fit the JavaScript. */
+function listBuilds() {
+  const built = ALL_BUILDS.filter(isFresh);
+  for (const build of ALL_BUILDS.filter((build) => !built.includes(build))) {
+    rmSync(inWasm(build, 'inputs.sha256'), { force: true });
+    mkdirSync(inWasm(build), { recursive: true });
+    for (const [file, content] of Object.entries(PLACEHOLDER)) writeFileSync(inWasm(build, file), content);
   }
-  cargo.push('--message-format=json-render-diagnostics');
-  return moduleIn(await runAside('cargo', [...cargo, '--', ...rustc], env));
+  const [file, list] = [inWasm('built.js'), `export const BUILT = ${JSON.stringify(built)};\n`];
+  if (!existsSync(file) || readFileSync(file, 'utf8') !== list) writeFileSync(file, list);
 }
 
-/** The module that Cargo's JSON messages name. Other tools may print lines among them. @param {string} messages */
-function moduleIn(messages) {
-  /** @type {string[]} */
-  const files = messages
-    .split('\n')
-    .filter((line) => line.startsWith('{'))
-    .map((line) => JSON.parse(line))
-    .filter(({ reason, target }) => reason === 'compiler-artifact' && target.name === 'sdae')
-    .flatMap(({ filenames }) => filenames);
-  return files.find((file) => file.endsWith('.wasm')) ?? fail('Cargo reported no wasm module.');
+/** The Lab makes its form from this, before any engine has started. @param {string} folder of a build */
+async function writeRecipeFields(folder) {
+  const engine = await import(pathToFileURL(join(folder, 'sdae.js')).href);
+  engine.initSync({ module: readFileSync(join(folder, 'sdae_bg.wasm')) });
+  writeFileSync(inWasm('fields.json'), JSON.stringify(engine.recipeFields()));
 }
 
-/** The Lab makes its form from this, before any engine has started. @param {string} built @param {string} folder */
-async function writeRecipeFields(built, folder) {
-  const engine = await import(pathToFileURL(join(built, 'sdae.js')).href);
-  engine.initSync({ module: readFileSync(join(built, 'sdae_bg.wasm')) });
-  writeFileSync(join(folder, 'fields.json'), JSON.stringify(engine.recipeFields()));
-}
-
-/** @param {string} build @param {string} stamp */
-async function make(build, stamp) {
-  const [compiled, folder] = [await compile(build), folderOf(build)];
+/** @param {Job} job @param {Promise<string>} bindgen resolves once it and the npm packages are there */
+async function make(job, bindgen) {
+  const { name: build } = job;
+  const stamp = hashInputs(build);
+  const [compiled, program] = await Promise.all([compile(build, (isFresh) => job.count(isFresh)), bindgen]);
   const features = [...COMMON_FEATURES];
   if (plainOf(build) === 'relaxed') features.push('relaxed-simd');
   if (hasThreads(build)) features.push('threads');
   // Files are finished elsewhere and renamed into place, so that no reader meets half of one.
-  mkdirSync(folder, { recursive: true });
-  const draft = mkdtempSync(`${folder}-`);
+  mkdirSync(inWasm(build), { recursive: true });
+  const draft = mkdtempSync(`${inWasm(build)}-`);
   try {
-    await runAside('wasm-bindgen', ['--target', 'web', '--out-dir', draft, compiled]);
+    await runAside(program, [compiled, draft]);
     const [wasmOpt, module] = [fromRoot('node_modules/binaryen/bin/wasm-opt'), join(draft, 'sdae_bg.wasm')];
     const flags = ['-O3', ...features.map((name) => `--enable-${name}`)];
     await runAside(process.execPath, [wasmOpt, module, ...flags, '-o', module]);
-    if (build === 'simd') await writeRecipeFields(draft, folder);
-    for (const file of OUTPUTS) renameSync(join(draft, file), join(folder, file));
-    writeFileSync(join(folder, 'inputs.sha256'), stamp);
+    // Node 20 has no relaxed SIMD.
+    if (build.startsWith('simd')) await writeRecipeFields(draft);
+    for (const file of OUTPUTS) renameSync(join(draft, file), inWasm(build, file));
+    writeFileSync(inWasm(build, 'inputs.sha256'), stamp);
   } finally {
     rmSync(draft, { recursive: true });
   }
@@ -142,26 +113,26 @@ async function make(build, stamp) {
 async function makeAll(builds) {
   const unknown = builds.find((build) => !ALL_BUILDS.includes(build));
   if (unknown) fail(`There is no build "${unknown}". Choose from: ${ALL_BUILDS.join(', ')}.`);
-  const stamp = hashInputs();
-  const stale = builds.filter((build) => {
-    const file = join(folderOf(build), 'inputs.sha256');
-    return !existsSync(file) || readFileSync(file, 'utf8') !== stamp;
-  });
-  const threaded = stale.filter(hasThreads);
-  const canThread = threaded.length > 0 && installRustSource();
-  const lines = [stale.filter((build) => !hasThreads(build)), canThread ? threaded : []];
-  await Promise.all(
-    lines.map(async (line) => {
-      for (const build of line) await make(build, stamp);
-    }),
-  );
-  for (const build of canThread ? [] : threaded) {
-    console.error(
-      `Rust's source is missing (\`rustup component add rust-src\`), so ${build} has one thread.`,
-    );
-    cpSync(folderOf(plainOf(build)), folderOf(build), { recursive: true });
-    rmSync(join(folderOf(build), 'inputs.sha256'));
+  installRust();
+  let stale = builds.filter((build) => !isFresh(build));
+  if (stale.some(hasThreads) && !installRustSource()) {
+    console.error("Rust's source is missing (`rustup component add rust-src`), so there will be no threads.");
+    stale = stale.filter((build) => !hasThreads(build));
   }
+  const packages = runAside(process.execPath, [fromRoot('scripts/setup.js')]);
+  if (stale.length === 0) return packages;
+  const bindgen = Promise.all([compileBindgen(), packages]).then(([program]) => program);
+  /** @type {Set<Job>} */
+  const jobs = new Set();
+  const lines = [stale.filter((build) => !hasThreads(build)), stale.filter(hasThreads)].map(async (line) => {
+    for (const [index, build] of line.entries()) {
+      const job = new Job(build, librariesOf(build), line.length - 1 - index);
+      jobs.add(job);
+      await make(job, bindgen);
+      jobs.delete(job);
+    }
+  });
+  return withCountdown(jobs, Promise.all(lines));
 }
 
 /** Sets up and builds. The other scripts run step by step, so the concurrent part is a process of its own. */
@@ -170,8 +141,8 @@ export function buildWasm() {
 }
 
 if (isEntry(import.meta)) {
-  await main(() => {
-    setUp();
-    return makeAll(process.argv[2] ? process.argv.slice(2) : ALL_BUILDS);
+  await main(async () => {
+    await makeAll(process.argv[2] ? process.argv.slice(2) : ALL_BUILDS);
+    listBuilds();
   });
 }

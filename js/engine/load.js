@@ -1,5 +1,6 @@
 import { relaxedSimd } from 'wasm-feature-detect';
 import { BUILDS } from './builds.js';
+import { BUILT } from './wasm/built.js';
 
 /** @import { Build } from './builds.js' */
 /** @typedef {import('./builds.js').Engine} Engine */
@@ -25,7 +26,7 @@ function sharedMemory([maximum, ...smaller]) {
 /** @param {Build} build @param {(url: URL) => Promise<BufferSource>} read @param {StartHelper} [startHelper] */
 async function start(build, read, startHelper) {
   const { script, url } = BUILDS[build];
-  const shared = startHelper && { memory: sharedMemory(MEMORY.maxima) };
+  const shared = build.endsWith('-threads') && { memory: sharedMemory(MEMORY.maxima) };
   const [loaded, module] = await Promise.all([script(), read(url()).then(WebAssembly.compile)]);
   const engine = /** @type {Engine} */ (loaded);
   const { memory } = await engine.default({ module_or_path: module, ...shared });
@@ -59,9 +60,21 @@ async function start(build, read, startHelper) {
  *   Without it there are no threads.
  */
 export async function loadEngine(read, startHelper) {
-  const plain = (await relaxedSimd()) ? 'relaxed' : 'simd';
+  const kinds = (await relaxedSimd()) ? ['relaxed', 'simd'] : ['simd'];
+  /** A first start serves the page before every build has been made. @param {string} ending */
+  const best = (ending) =>
+    /** @type {Build | undefined} */ (
+      kinds.map((kind) => kind + ending).find((build) => BUILT.includes(build))
+    );
   // Browsers hide it unless the page is isolated, and WebKitGTK even then.
-  if (!startHelper || typeof SharedArrayBuffer === 'undefined') return start(plain, read);
+  const [plain, threaded] = [
+    best(''),
+    typeof SharedArrayBuffer === 'undefined' ? undefined : best('-threads'),
+  ];
+  /** @param {unknown} [cause] */
+  const withoutThreads = (cause = new Error('the engine without threads has not been built yet')) =>
+    plain ? start(plain, read) : Promise.reject(cause);
+  if (!threaded || (plain && !startHelper)) return withoutThreads();
   // A phone may refuse to reserve the shared memory, and an offline page may hold only the plain build.
-  return start(`${plain}-threads`, read, startHelper).catch(() => start(plain, read));
+  return start(threaded, read, startHelper).catch(withoutThreads);
 }

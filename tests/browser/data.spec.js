@@ -140,7 +140,7 @@ test('dark ink is turned light unless it is kept, and a saved model says so', as
   expect(await corner()).toBe(0);
   await page.getByRole('radio', { name: 'Keep' }).check();
   await expect.poll(corner).toBe(255);
-  await page.getByRole('radio', { name: 'Automatic' }).check();
+  await page.getByRole('group', { name: 'Ink' }).getByLabel('Automatic').check();
   await expect.poll(corner).toBe(0);
   await press(page, 'use-data');
   const fingerprint = await page.getByTestId('fingerprint').textContent();
@@ -230,7 +230,7 @@ test('a run on 100 classes reopens after a reload, and its link and file explain
   await train(page);
   expect(await testError(page)).toBeLessThan(5);
   await expect(card(page, 'Confusion matrix').locator('data-plot')).toBeVisible();
-  await expect(card(page, 'Saved runs')).toContainText('done');
+  await expect(card(page, 'Results')).toContainText(/done\s.*Export/s);
   const model = await saved(page, page.getByRole('button', { name: 'Save model' }));
   await page.reload();
   await reaches(page, 'done');
@@ -239,7 +239,7 @@ test('a run on 100 classes reopens after a reload, and its link and file explain
   await visit(page, 'data');
   await page.getByRole('button', { name: 'Remove' }).click();
   await page.getByRole('dialog').getByRole('button', { name: 'Remove' }).click();
-  await expect(page.getByRole('radio')).toHaveCount(1);
+  await expect(page.getByRole('radio')).toHaveCount(2);
   await page.goto('about:blank');
   await open(page, '#/lab');
   await page.getByTestId('open-model').setInputFiles(file('model.safetensors', model));

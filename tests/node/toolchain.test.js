@@ -27,8 +27,6 @@ function checkout(rust = '') {
   run('npm', 'install', '--package-lock-only', '--ignore-scripts');
   /** Runs a shell command as a user would, and gives its status and all that it said. */
   const sh = (command, env) => {
-    // Set-up reads wasm-bindgen's version from this file, and Cargo drops what the tiny crate does not use.
-    cpSync(fromRoot('Cargo.lock'), join(folder, 'Cargo.lock'));
     const options = { cwd: folder, env: { ...USER_ENV, DENY_WARNINGS: undefined, ...env }, encoding: 'utf8' };
     const { status, stdout, stderr } = spawnSync(command, { ...options, shell: true });
     return { status, said: stdout + stderr };
@@ -54,7 +52,7 @@ for (const [layout, env] of Object.entries({ default: {}, '1.100': NEW_LAYOUT })
     write(
       'compile.js',
       `import { readFileSync } from 'node:fs';
-      import { compile } from './scripts/wasm.js';
+      import { compile } from './scripts/cargo.js';
       for (const build of process.argv.slice(2)) {
         const { instance } = await WebAssembly.instantiate(readFileSync(await compile(build)));
         console.log('is_relaxed', instance.exports.is_relaxed());

@@ -7,6 +7,13 @@ import { refreshSavedRuns } from './saved-runs.js';
 /** @import { Remote } from './remote.js' */
 /** @import { RunState } from './run.js' */
 /** @typedef {{ name: string, recipe: string, file?: Blob }} RunSpec */
+/**
+ * @typedef {object} Loading
+ * @property {boolean} [isLazy] it loads nothing until it is started, or is found in storage
+ * @property {boolean} [isPatient] its runs in one worker go one after another
+ * @property {boolean} [sharesStacks] its runs take over the pre-training of stored ones
+ * @property {Remote[]} [needs] it is not ready until these are
+ */
 
 /** The pace is judged over about this long. */
 const PACE_MS = 8000;
@@ -18,31 +25,33 @@ export class Experiment {
   #pace = [];
   #isLazy;
   #needs;
-  #isLeft = false;
+  isLeft = false;
 
   /**
    * @param {RunSpec[]} specs
-   * @param {{ isLazy?: boolean, isPatient?: boolean, needs?: Remote[], keeping?: Keeping }} [options] A lazy experiment loads nothing
-   *   until it is started, or is found in storage. It is not ready until all that it `needs` is.
+   * @param {Loading & { keeping?: Keeping }} [options]
    */
-  constructor(specs, { isLazy = false, isPatient, needs = [], keeping } = {}) {
+  constructor(specs, { isLazy = false, isPatient, sharesStacks, needs = [], keeping } = {}) {
+    // Again and Reset mean from the very start.
+    const stacksSince = sharesStacks ? (keeping?.isFresh ? Date.now() : 0) : undefined;
     this.#isLazy = isLazy;
     this.#needs = needs;
     this.runs = specs.map(
-      ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient }),
+      ({ name, recipe, file }) => new Run(name, recipe, this, { keeping, file, isPatient, stacksSince }),
     );
     for (const remote of isLazy ? needs : [...needs, ...this.runs]) remote.open();
-    if (!isLazy) return;
-    refreshSavedRuns().then(() => {
-      for (const run of this.runs) if (run.keeper?.hasPast && !this.#isLeft) run.open();
-    });
+    if (isLazy) refreshSavedRuns().then(() => this.isLeft || this.openStored());
+  }
+
+  openStored() {
+    for (const run of this.runs) if (run.keeper?.hasPast) run.open();
   }
 
   /** @returns {RunState} */
   get state() {
     if (this.#needs.some((remote) => remote.error)) return 'failed';
     if (this.#needs.some((remote) => !remote.isOpen)) return 'loading';
-    const states = this.runs.map((run) => (this.#isLazy && !run.host && !run.error ? 'ready' : run.state));
+    const states = this.runs.map((run) => (this.#isLazy && !run.host && !run.isOver ? 'ready' : run.state));
     if (this.canRetry) return 'failed';
     // One run that diverges is a result among others, so the rest go on.
     /** @type {RunState[]} */
@@ -53,7 +62,7 @@ export class Experiment {
   /** Each distinct failure, with the run's name if there are several runs. */
   get failures() {
     const named = this.runs.map((run) =>
-      run.progress?.failure && this.runs.length > 1 ? `${run.name}: ${run.failure}` : run.failure,
+      run.failure && !run.canRetry && this.runs.length > 1 ? `${run.name}: ${run.failure}` : run.failure,
     );
     return [...new Set([...this.#needs.map((remote) => remote.error?.message), ...named])].filter(Boolean);
   }
@@ -96,8 +105,8 @@ export class Experiment {
 
   /** Its runs are stored, and then closed. @param {boolean} [isReset] */
   leave(isReset) {
-    this.#isLeft = true;
-    for (const run of this.runs) run.leave(isReset);
+    this.isLeft = true;
+    return Promise.all(this.runs.map((run) => run.leave(isReset)));
   }
 
   /** @param {'train' | 'pause' | 'step'} action */

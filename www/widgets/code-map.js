@@ -13,7 +13,7 @@ const [MAPPED, ACROSS] = [600, 9];
 /** The square that holds nearly all the codes, as its middle and its side. @param {number[][]} codes */
 function extentOf(codes) {
   const ends = [0, 1].map((axis) => {
-    const sorted = codes.map((code) => code[axis]).sort((a, b) => a - b);
+    const sorted = Float64Array.from(codes, (code) => code[axis]).sort();
     return [0.04, 0.96].map((share) => sorted[Math.floor(share * sorted.length)] ?? 0);
   });
   return {
@@ -24,6 +24,18 @@ function extentOf(codes) {
 
 /** @param {Run} run */
 export const mapOf = (run) => run.peek('codeMap', [MAPPED]);
+
+/** The codes of each class. @param {Run} run @returns {Mark[]} */
+export function codeDots(run) {
+  const map = mapOf(run);
+  return (run.outline?.classes ? classesOf(run) : [{ label: 0, name: 'Images' }]).map(({ label, name }) => ({
+    kind: 'dots',
+    name,
+    size: 2.2,
+    color: seriesColor(label),
+    points: map?.codes.filter((_, index) => (map.labels[index] ?? 0) === label) ?? [],
+  }));
+}
 
 /**
  * @param {Run} run
@@ -37,14 +49,6 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
     evenly(at - (side / 2) * (1 - 1 / ACROSS), at + (side / 2) * (1 - 1 / ACROSS), ACROSS),
   );
   const places = ys.flatMap((y) => xs.map((x) => [x, y]));
-  const classes = run.outline?.classes ? classesOf(run) : [{ label: 0 }];
-  /** @type {Mark[]} */
-  const dots = classes.map(({ label }) => ({
-    kind: 'dots',
-    size: 2.2,
-    color: seriesColor(label),
-    points: map?.codes.filter((_, index) => (map.labels[index] ?? 0) === label) ?? [],
-  }));
   const [x, y] = middle.map((at, axis) => ({
     label: `Code ${axis + 1}`,
     domain: /** @type {[number, number]} */ ([at - side / 2, at + side / 2]),
@@ -56,10 +60,11 @@ export function codeMap(run, { zoom = 1, around, marks = [], onPoint } = {}) {
     alt: `${run.name}: a map of the codes, with the decoded picture of each place`,
     shape: 'square',
     isOnSlate: true,
+    hasNumbers: true,
     holdsTouch: Boolean(onPoint),
     marks: [
       { kind: 'tiles', color: '--chalk', opacity: 0.6, size: side / ACROSS, tiles, points: places },
-      ...dots,
+      ...codeDots(run),
       ...marks,
     ],
     onPoint,

@@ -62,21 +62,36 @@ export class PaintedElement extends HTMLElement {
     const [picture, pen] = [this.#picture, this.#canvas.getContext('2d')];
     const { clientWidth: width, clientHeight: height } = this;
     if (!picture || !pen || width === 0) return;
-    const style = getComputedStyle(this);
-    const color = (/** @type {string} */ name) => style.getPropertyValue(name);
-    const em = Number.parseFloat(style.fontSize);
+    const { em, color } = this.#look;
     const wanted = JSON.stringify(
       [picture, width, height, devicePixelRatio, em, color('--ink'), this.mood],
       brief,
     );
     if (wanted === this.#drawn) return;
     this.#drawn = wanted;
-    Object.assign(this.#canvas, {
-      width: Math.round(width * devicePixelRatio),
-      height: Math.round(height * devicePixelRatio),
-    });
+    const [across, down] = [width, height].map((size) => Math.round(size * devicePixelRatio));
+    // Setting the size again would leave the old pixels to the collector.
+    if (across !== this.#canvas.width || down !== this.#canvas.height)
+      Object.assign(this.#canvas, { width: across, height: down });
+    pen.resetTransform();
+    pen.clearRect(0, 0, across, down);
     pen.scale(devicePixelRatio, devicePixelRatio);
-    pen.font = `${style.fontSize} ${style.fontFamily}`;
-    this.paint({ pen, width, height, em, color }, picture);
+    this.paintWith(pen);
+  }
+
+  get #look() {
+    const style = getComputedStyle(this);
+    const color = (/** @type {string} */ name) => style.getPropertyValue(name);
+    return { color, em: Number.parseFloat(style.fontSize), font: `${style.fontSize} ${style.fontFamily}` };
+  }
+
+  /** @param {CanvasRenderingContext2D} pen */
+  paintWith(pen) {
+    const { clientWidth: width, clientHeight: height } = this;
+    const { font, em, color } = this.#look;
+    pen.save();
+    pen.font = font;
+    if (this.#picture) this.paint({ pen, width, height, em, color }, this.#picture);
+    pen.restore();
   }
 }

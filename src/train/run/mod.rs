@@ -1,5 +1,6 @@
 //! The state machine that carries a plan out: stage after stage.
 
+mod measuring;
 mod report;
 mod snapshot;
 mod watch;
@@ -95,6 +96,15 @@ impl Run {
         )?;
         let splits = plan.splits(images)?;
         Self::fresh(plan, splits, source.model.clone(), first)
+    }
+
+    /// The run of `plan` from where its pre-training ends, which `source` has been through in the very same way.
+    pub fn after_pretraining(plan: Plan, images: &Dataset, source: &Trained) -> Result<Self, RecipeError> {
+        let is_same = plan.recipe.pretraining() == source.plan.recipe.pretraining();
+        match source.stack_alone().filter(|_| is_same) {
+            Some(stack) => Self::from_model(plan, images, &stack),
+            None => Err(RecipeError::new("pretrain", "differs from the starting model's")),
+        }
     }
 
     fn fresh(plan: Plan, splits: Splits, model: Model, first: usize) -> Result<Self, RecipeError> {
