@@ -3,7 +3,7 @@
 
 use super::factor::{Entry, Factor};
 use super::lanes::{LANES, Lanes, ROW_TILE, TILE, madd};
-use super::panels::{Panels, Strip, VECTORS, WIDTH};
+use super::panels::{FETCHING_ROWS, Panels, Strip, VECTORS, WIDTH, fetch};
 use super::threads::share_chunks;
 use super::{MEMORY_COST, ZeroRows};
 
@@ -23,6 +23,9 @@ pub(super) fn combine<const N: usize>(
     share_chunks(planes.map(Panels::strips_mut), stride, work, |index, planes| {
         let vectors = (columns - index * WIDTH).div_ceil(LANES).min(VECTORS);
         let mut job = Job { panel: right.panel(index), vectors, planes, zero_rows, rule: &rule };
+        if rows >= FETCHING_ROWS {
+            fetch(job.panel);
+        }
         for (first, tile) in (0..).step_by(TILE).zip(left.tiles()) {
             // SAFETY: offsets stay under `depth` strips (see `Tile::set`), and a panel has at least that many.
             unsafe {

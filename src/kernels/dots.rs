@@ -2,16 +2,21 @@
 //!
 //! X is B × O and W is I × O. Each function fills one panel of the result: 32 rows of W, from `first`.
 
-use super::lanes::{LANES, Lanes, TILE, madd, sum_each, touch};
-use super::panels::{Panels, Strip, VECTORS, WIDTH};
+use super::lanes::{LANES, Lanes, TILE, madd, sum_each};
+use super::panels::{FETCHING_ROWS, Panels, Strip, VECTORS, WIDTH, fetch, touch};
 
 /// Every element. A few examples stay in the nearest cache while the rows of W go by.
 pub(super) fn all(x: &Panels, w: &Panels, first: usize, out: &mut [Strip]) {
     let ((examples, columns), rows) = (x.dim(), w.dim().0);
     assert_eq!(columns, w.dim().1);
     let own = first..rows.min(first + WIDTH);
-    // Each tile also fetches a row of the next panel into the cache.
-    let mut ahead = own.end..rows.min(own.end + WIDTH);
+    let mut ahead = if examples >= FETCHING_ROWS {
+        w.panels().for_each(|panel| fetch(&panel[own.clone()]));
+        0..0
+    } else {
+        // Each tile also brings a row of the next panel into the cache.
+        own.end..rows.min(own.end + WIDTH)
+    };
     let mut place = |example, row| Place { example, row, ahead: ahead.next().unwrap_or(row) };
     let whole = (examples + 1) / TILE * TILE;
     for example in (0..whole).step_by(TILE) {
@@ -44,7 +49,6 @@ fn tile<const E: usize, const R: usize>(x: &Panels, w: &Panels, at: Place, out: 
         // SAFETY: both matrices have this many panels, and the rows were checked above.
         unsafe {
             touch(ahead.cast());
-            touch(ahead.add(VECTORS / 2).cast());
             for v in 0..vectors {
                 // Volatile only to keep the loads in this order, which needs the fewest registers.
                 let ws: [Lanes; R] =

@@ -39,13 +39,3 @@ pub(super) fn sum_each(vectors: [Lanes; LANES]) -> Lanes {
     let [a, b, c, d] = Lanes::transpose(vectors);
     (a + b) + (c + d)
 }
-
-/// Reads a byte for nothing but to bring it into the cache. Wasm has no prefetch instruction.
-///
-/// # Safety
-/// `byte` can be read.
-#[inline(always)]
-pub(super) unsafe fn touch(byte: *const u8) {
-    // SAFETY: the caller's.
-    unsafe { byte.read_volatile() };
-}

@@ -13,6 +13,8 @@ use super::{MEMORY_COST, Matrix, Rows, reshape, values, values_mut};
 pub(super) const VECTORS: usize = 8;
 /// Columns in a panel.
 pub(super) const WIDTH: usize = VECTORS * LANES;
+/// Of a product's left factor.
+pub(super) const FETCHING_ROWS: usize = 96;
 /// So many strips fit in any processor's nearest cache.
 const CACHED_STRIPS: usize = 128;
 
@@ -31,6 +33,26 @@ impl Strip {
     pub fn floats_mut(&mut self) -> &mut [f32; WIDTH] {
         bytemuck::cast_mut(self)
     }
+}
+
+/// Reads a byte of each line, for nothing but to bring it into the cache. Wasm has no prefetch instruction.
+///
+/// # Safety
+/// `strip` can be read.
+#[inline(always)]
+pub(super) unsafe fn touch(strip: *const Strip) {
+    // SAFETY: the caller's.
+    [0, size_of::<Strip>() / 2]
+        .into_iter()
+        .for_each(|byte| _ = unsafe { strip.cast::<u8>().add(byte).read_volatile() });
+}
+
+/// Brings `strips` into the cache in one burst. That is quicker than a product's own first reading of them, which
+/// has few misses under way at once, but no sums are done meanwhile: it pays from [`FETCHING_ROWS`] on.
+#[inline(always)]
+pub(super) fn fetch(strips: &[Strip]) {
+    // SAFETY: a strip can be read.
+    strips.iter().for_each(|strip| unsafe { touch(strip) });
 }
 
 /// A matrix cut into panels of 32 columns, each contiguous and padded with zeros.
