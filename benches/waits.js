@@ -1,5 +1,6 @@
 // Times what a visitor waits for, on the built page in Chromium.
 import { availableParallelism } from 'node:os';
+import { readPreset } from '../js/api/node/presets.js';
 import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
 import { cpuTime, settle } from './cpu.js';
@@ -58,6 +59,18 @@ async function lesson(page) {
   const longest = Math.max(...(await tasks.jsonValue()));
   return `${(time / 1000).toFixed(1)} s${error ? `, ${error}` : ''}, ${longest ? `a main-thread task of ${longest} ms` : 'no main-thread task over 50 ms'}`;
 }
+
+/** The Pre-training lesson, once its stacks have been trained. @type {Wait} */
+async function otherLabels(page) {
+  await lesson(page);
+  await page.getByRole('slider').press('ArrowLeft');
+  await reaches(page, 'ready');
+  return lesson(page);
+}
+
+/** Of an autoencoder's code size, judged by a probe. @param {number} seeds */
+const sweepView = (seeds) =>
+  `${labView(JSON.parse(readPreset('linear-autoencoder')))}&sweep=layers.0.units&values=2 8 32&seeds=${seeds}&measure=probe`;
 
 /** From each pointer event of a stroke to the change of the probabilities on the page. @param {Page} page */
 async function scribble(page) {
@@ -173,6 +186,9 @@ const at = (view, wait) => (/** @type {number} */ cores) =>
 /** @type {Record<string, (cores: number) => Promise<string>>} */
 const WAITS = {
   ...Object.fromEntries(Object.entries(VIEWS).map(([name, view]) => [name, at(view, lesson)])),
+  'pretraining-other-labels': at('pretraining', otherLabels),
+  'sweep-of-3': at(sweepView(1), lesson),
+  'sweep-of-30': at(sweepView(10), lesson),
   pad: at('draw', scribble),
   'pad-beside-training': at('stack', padBesideTraining),
   correction: at('draw', correction),

@@ -1,25 +1,19 @@
 // The tables in docs/results.md.
+import published from '../www/results/published.json' with { type: 'json' };
 
 /** @typedef {{ test_errors: number, test_images: number, best_epoch: number, stopped_epoch: number, seconds: number }} Outcome */
 
-/** The rows in order, each with what the thesis published and what the tutorial that it ran did. */
-const PUBLISHED = {
-  'thesis-logistic': ['7.501%', '7.490%'],
-  'thesis-network': ['1.650%', '1.65%'],
-  'thesis-stacked': ['1.322%', '1.30%'],
-  'thesis-control': ['', ''],
-  classic: ['', ''],
-  quick: ['', ''],
-  fast: ['', ''],
-  best: ['', ''],
-};
+const ROWS = [...Object.keys(published.thesis), 'thesis-control', 'classic', 'quick', 'fast', 'best'];
+
+/** @param {Record<string, number | undefined>} errors @param {string} name @param {number} digits as it was printed */
+const quoted = (errors, name, digits) => (errors[name] ? `${(100 * errors[name]).toFixed(digits)}%` : '');
 
 /** @param {number[]} values */
 const mean = (values) => values.reduce((a, b) => a + b) / values.length;
 
 /** @param {Record<string, { runs: Outcome[], threads: number }>} results */
 export function resultsTable(results) {
-  const rows = Object.entries(PUBLISHED).flatMap(([name, published]) => {
+  const rows = ROWS.flatMap((name) => {
     const runs = results[name]?.runs;
     if (!runs) return [];
     const [{ test_images, best_epoch, stopped_epoch }] = runs;
@@ -28,7 +22,8 @@ export function resultsTable(results) {
     const cells = [
       `\`${name}\``,
       `**${((100 * mean(errors)) / test_images).toFixed(3)}%**`,
-      ...published,
+      quoted(published.thesis, name, 3),
+      quoted(published.tutorial, name, 2),
       `${errors.join(', ')} of ${test_images.toLocaleString('en')}`,
       name.startsWith('thesis') ? `${stopped_epoch} (best ${best_epoch})` : stopped_epoch,
       seconds < 300 ? `${seconds.toFixed(1)} s` : `${(seconds / 60).toFixed(1)} min`,

@@ -1,5 +1,6 @@
 // "Plot error against code size, then compare representations with a linear probe", with no code.
-import { card, csvOf, expect, open, saved, sweep, test, train } from './helpers.js';
+import { writePictures } from '../support/pictures.js';
+import { card, csvOf, expect, open, press, saved, sweep, test, train, visit } from './helpers.js';
 
 async function set(page, group, values) {
   await page.locator('summary', { hasText: group }).first().click();
@@ -73,4 +74,16 @@ test('the homework, on MNIST', async ({ page, browser }) => {
   await open(page, '#/lab');
   const rows = await doHomework(page);
   await expectReproduced(await browser.newPage({ serviceWorkers: 'block' }), rows.at(-1));
+});
+
+test('the homework, on a folder of pictures', async ({ page }, info) => {
+  await open(page, '#/data');
+  const folder = writePictures(info.outputPath('shapes'), 800, ['ring', 'stick', 'swan', 'ear', 'flag']);
+  await page.getByTestId('data-folder').setInputFiles(folder);
+  await press(page, 'use-data');
+  await visit(page, 'lab');
+  await expect(page.getByTestId('data-in-use')).toContainText('Your data: shapes');
+  const rows = await doHomework(page);
+  await expectReproduced(page, rows.at(-1));
+  await expect(card(page, 'The code map')).toContainText('swan');
 });

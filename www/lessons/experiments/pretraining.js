@@ -10,7 +10,9 @@ import { vary, withoutPretraining } from './vary.js';
 export const LABELS = [100, 200, 500, 1000, 2000, 5000];
 const SEEDS = [1, 2, 3];
 /** Labelled examples that every arm sees in fine-tuning, however few are distinct. */
-const PRESENTATIONS = 80_000;
+const PRESENTATIONS = 30_000;
+/** Narrower than the preset's layers, since there are twelve runs to wait for. */
+const UNITS = 192;
 
 /** @param {Recipe} recipe @param {Partial<Layer>} [kind] @returns {Recipe} */
 const withBareLayers = (recipe, kind) => ({
@@ -72,7 +74,8 @@ export default {
     },
   },
   runs({ task, labels }, { classes }) {
-    const denoising = vary(asRecipe(fewLabels), {
+    const layers = fewLabels.layers.map((layer) => ({ ...layer, units: UNITS }));
+    const denoising = vary(asRecipe({ ...fewLabels, layers }), {
       data: { ...(task === 'transfer' && halves(classes)), labels },
       finetune: { epochs: PRESENTATIONS / labels },
     });

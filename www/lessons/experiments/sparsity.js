@@ -4,7 +4,10 @@ import kl from '../../presets/sparse.json' with { type: 'json' };
 import { numbers, scoreText } from '../../widgets/format.js';
 import { outcomeOf } from './conclusion.js';
 import { asRecipe, withProbe } from './experiment.js';
-import { varyTop } from './vary.js';
+import { vary, varyTop } from './vary.js';
+
+/** Fewer than the presets have, since there are four runs to wait for. */
+const EPOCHS = 5;
 
 /** @type {import('./experiment.js').Design} */
 export default {
@@ -29,7 +32,10 @@ export default {
         name: 'k-sparse',
         recipe: varyTop(asRecipe(topK), { top_k: { k, start: topK.layers[0].top_k.start } }),
       },
-    ].map(({ name, recipe }) => ({ name, recipe: withProbe(recipe, data) })),
+    ].map(({ name, recipe }) => ({
+      name,
+      recipe: withProbe(vary(recipe, { pretrain: { epochs: EPOCHS } }), data),
+    })),
 
   async conclude({ arms, compare }) {
     const [free, penalised, all, few] = arms;

@@ -2,6 +2,7 @@ import classic from '../../presets/classic.json' with { type: 'json' };
 import fast from '../../presets/fast.json' with { type: 'json' };
 import logistic from '../../presets/logistic.json' with { type: 'json' };
 import network from '../../presets/network.json' with { type: 'json' };
+import published from '../../results/published.json' with { type: 'json' };
 import reproduction from '../../results/reproduction.json' with { type: 'json' };
 import { percent, scoreText, whole } from '../../widgets/format.js';
 import { BETTER } from './conclusion.js';
@@ -10,7 +11,7 @@ import { vary, withoutPretraining } from './vary.js';
 
 /** @import { Results } from './conclusion.js' */
 
-export const THESIS_BEST = 0.01322;
+export const THESIS_BEST = published.thesis['thesis-stacked'];
 const STACKED = vary(asRecipe(classic), { head: undefined });
 const RATE = ['finetune.rate'];
 
@@ -18,14 +19,14 @@ export const MODELS = [
   {
     name: 'Logistic',
     full: reproduction['thesis-logistic'].runs[0],
-    published: 0.07501,
+    published: published.thesis['thesis-logistic'],
     recipe: logistic,
     fields: RATE,
   },
   {
     name: 'One hidden layer',
     full: reproduction['thesis-network'].runs[0],
-    published: 0.0165,
+    published: published.thesis['thesis-network'],
     recipe: network,
     fields: RATE,
   },
@@ -88,7 +89,7 @@ export default {
       label: 'Experiment',
       options: [
         ['class', 'The four models'],
-        ['fast', 'Beat 1.322% live'],
+        ['fast', `Beat ${percent(THESIS_BEST, 3)} live`],
       ],
       initial: 'class',
     },

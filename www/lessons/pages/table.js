@@ -85,7 +85,7 @@ function fullSizeCurves() {
 export default {
   ...design,
   text: [
-    'Jaehyeok Shin’s 2015 thesis compares three models in its Table 5.1, and credits the winner, with 1.322% error, to pre-training. But the winner is also deeper and wider. The fair test is the same network from a random start: a control.',
+    `Jaehyeok Shin’s 2015 thesis compares three models in its Table 5.1, and credits the winner, with ${percent(THESIS_BEST, 3)} error, to pre-training. But the winner is also deeper and wider. The fair test is the same network from a random start: a control.`,
     'Mind small gaps. Two models mostly fail on the same digits, so only those that one gets right and the other wrong can tell them apart.',
   ],
   guess: 'Without its pre-training, how much worse will the winner be?',

@@ -2,7 +2,7 @@
 import { fingerprintIn } from '../../../js/engine/fingerprint.js';
 import { canonical, recipeJson, valueAt } from '../../../js/engine/recipes.js';
 import { PRESET_NAMES, preset } from '../../lessons/presets.js';
-import { ownData } from '../../runs/own-data.js';
+import { nameOfData } from '../../runs/own-data.js';
 import { checkOf } from './checks.js';
 import { asText, groupsOf, nameOf, parseRecipe, pathIn, STAGES } from './fields.js';
 import { amountOf, headingOf, MEASURES, scoreOf } from './measures.js';
@@ -40,7 +40,7 @@ function settingsIn(text) {
 function dataName({ recipe }) {
   const fingerprint = fingerprintIn(recipe);
   if (!fingerprint) return settingsIn(recipe).get('data.set') === 'points' ? 'points' : 'MNIST';
-  return ownData.sets.get(fingerprint)?.name ?? fingerprint;
+  return nameOfData(fingerprint) ?? fingerprint;
 }
 
 /** @param {any} recipe */
