@@ -8,7 +8,7 @@ import { findFreePort } from 'selenium-webdriver/net/portprober.js';
 import remote from 'selenium-webdriver/remote/index.js';
 import { build } from 'vite';
 import { serve } from '../js/cli/serve.js';
-import { CHROMIUM_ARGS, firefox, webkit } from '../scripts/browsers.js';
+import { firefox, webkit } from '../scripts/browsers.js';
 import { installPackages } from '../scripts/setup.js';
 import { fromRoot } from '../scripts/shell.js';
 import { withSiteInBrowser } from '../scripts/site-in-browser.js';
@@ -34,32 +34,16 @@ async function bundle() {
   for (const [kind, path] of Object.entries(FASHION)) copyFileSync(path, join(ROOT, `fashion-${kind}.gz`));
 }
 
-/** Headless Chromium on Linux finds a GPU only through Vulkan. */
-const GPU_ARGS = [
-  ...CHROMIUM_ARGS.filter((arg) => arg !== '--disable-gpu'),
-  '--enable-unsafe-webgpu',
-  '--ignore-gpu-blocklist',
-  ...(process.platform === 'linux'
-    ? ['--enable-features=Vulkan', '--use-angle=vulkan', '--disable-vulkan-surface']
-    : []),
-];
-
-/** @template T @param {(tab: Tab) => Promise<T>} use @param {boolean} needsGpu */
-const inChromium = (use, needsGpu) =>
-  withSiteInBrowser(
-    ROOT,
-    async (chromium, url) => {
-      const page = await chromium.newPage();
-      /** @type {Promise<never>} */
-      const crash = new Promise((_, reject) => page.on('pageerror', reject));
-      const name = `Chromium ${chromium.version()}`;
-      const visit = page
-        .goto(url)
-        .then(() => use({ evaluate: (code) => page.evaluate(code), name, chromium }));
-      return await Promise.race([visit, crash]);
-    },
-    needsGpu ? GPU_ARGS : CHROMIUM_ARGS,
-  );
+/** @template T @param {(tab: Tab) => Promise<T>} use */
+const inChromium = (use) =>
+  withSiteInBrowser(ROOT, async (chromium, url) => {
+    const page = await chromium.newPage();
+    /** @type {Promise<never>} */
+    const crash = new Promise((_, reject) => page.on('pageerror', reject));
+    const name = `Chromium ${chromium.version()}`;
+    const visit = page.goto(url).then(() => use({ evaluate: (code) => page.evaluate(code), name, chromium }));
+    return await Promise.race([visit, crash]);
+  });
 
 /** @template T @param {import('../scripts/browsers.js').Browser} browser @param {(tab: Tab) => Promise<T>} use */
 async function overWebDriver({ driver, capabilities }, use) {
@@ -112,10 +96,10 @@ async function connect({ evaluate, name, chromium }) {
 }
 
 /** @template T @param {string} browser chromium, firefox or webkit @param {(bench: Bench) => Promise<T>} use */
-export async function withBench(browser, use, { needsGpu = false } = {}) {
+export async function withBench(browser, use) {
   await bundle();
   /** @param {Tab} tab */
   const visit = async (tab) => use(await connect(tab));
   const find = { firefox, webkit }[browser];
-  return find ? overWebDriver(find(), visit) : inChromium(visit, needsGpu);
+  return find ? overWebDriver(find(), visit) : inChromium(visit);
 }

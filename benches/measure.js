@@ -58,22 +58,18 @@ async function contest(bench, id, threadCounts, { libraries, seconds, rounds }) 
 
 /** @param {Options} options @returns {Promise<import('./report.js').Report>} */
 export const measure = (options) =>
-  withBench(
-    options.browser,
-    async (bench) => {
-      const { rows, threads, seconds, rounds } = options;
-      const threadCounts = [...new Set(threads.map((count) => (count === 'all' ? bench.cores : count)))];
-      const contests = [];
-      let ceiling = 0;
-      for (const id of rows) {
-        console.error(`Timing ${id}.`);
-        contests.push({ id, entrants: await contest(bench, id, threadCounts, options) });
-        for (const loop of LOOPS) ceiling = Math.max(ceiling, await bench.gflops(loop));
-      }
-      const summaries = contests.flatMap((contest) =>
-        threadCounts.map((count) => summarise(contest, count, ceiling)),
-      );
-      return { machine: bench.machine, seconds, rounds, ceiling, rows: summaries };
-    },
-    { needsGpu: options.libraries.includes('webgpu') },
-  );
+  withBench(options.browser, async (bench) => {
+    const { rows, threads, seconds, rounds } = options;
+    const threadCounts = [...new Set(threads.map((count) => (count === 'all' ? bench.cores : count)))];
+    const contests = [];
+    let ceiling = 0;
+    for (const id of rows) {
+      console.error(`Timing ${id}.`);
+      contests.push({ id, entrants: await contest(bench, id, threadCounts, options) });
+      for (const loop of LOOPS) ceiling = Math.max(ceiling, await bench.gflops(loop));
+    }
+    const summaries = contests.flatMap((contest) =>
+      threadCounts.map((count) => summarise(contest, count, ceiling)),
+    );
+    return { machine: bench.machine, seconds, rounds, ceiling, rows: summaries };
+  });

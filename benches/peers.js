@@ -5,14 +5,14 @@ import { fail } from '../scripts/shell.js';
 import { hasFashion } from './fashion.js';
 import { JOBS, TARGETS, WIDE } from './jobs.js';
 import { measure } from './measure.js';
-import { markdown } from './report.js';
+import { markdown, TITLES } from './report.js';
 
 /** @import { Name } from './measure.js' */
 
 export const ROWS = Object.keys(JOBS);
 
 const PLANS = {
-  targets: { rows: Object.keys(TARGETS), libraries: ['page', 'ours', 'jax', 'tfjs'], seconds: 1, rounds: 5 },
+  targets: { rows: Object.keys(TARGETS), libraries: Object.keys(TITLES), seconds: 1, rounds: 5 },
   wide: { rows: Object.keys(WIDE), libraries: ['ours', 'jax', 'tfjs'], seconds: 0.4, rounds: 3 },
   otherBrowser: {
     rows: ['tied-20', 'finetune-1', 'finetune-128'],

@@ -21,7 +21,6 @@ export const TITLES = {
   page: 'the page',
   ours: 'the engine alone',
   jax: `jax-js ${dependencies['@jax-js/jax']}`,
-  webgpu: `jax-js ${dependencies['@jax-js/jax']} on a GPU`,
   tfjs: `TensorFlow.js ${dependencies['@tensorflow/tfjs-core']}`,
 };
 
@@ -47,7 +46,7 @@ export function summarise({ id, entrants }, threads, ceiling) {
     ...job,
     threads,
     libraries: results.filter((result) => result.threads === threads),
-    ratio: over(speed(ours), Math.max(speed('jax'), speed('tfjs'), speed('webgpu'))),
+    ratio: over(speed(ours), Math.max(speed('jax'), speed('tfjs'))),
     pageToEngine: over(speed('page'), speed('ours')),
     toOneThread:
       results.some((result) => result.library === ours && result.setup.threads > 1) && threads > 1

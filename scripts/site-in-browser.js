@@ -8,8 +8,8 @@ import { CHROMIUM_ARGS, findChromium } from './browsers.js';
  * @param {string} root
  * @param {(browser: import('@playwright/test').Browser, url: string) => Promise<T>} use
  */
-export async function withSiteInBrowser(root, use, args = CHROMIUM_ARGS) {
-  const browser = await chromium.launch({ executablePath: findChromium(), args });
+export async function withSiteInBrowser(root, use) {
+  const browser = await chromium.launch({ executablePath: findChromium(), args: CHROMIUM_ARGS });
   const server = await serve({ root, port: 0 });
   try {
     return await use(browser, server.url);

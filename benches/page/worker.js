@@ -17,7 +17,6 @@ const CHECKED_STEPS = 10;
 const LIBRARIES = {
   ours: () => import('./libraries/ours.js'),
   jax: () => import('./libraries/jax.js'),
-  webgpu: () => import('./libraries/jax-webgpu.js'),
   tfjs: () => import('./libraries/tfjs.js'),
 };
 

@@ -14,7 +14,7 @@ use std::sync::{Condvar, Mutex};
 
 use super::{Matrix, Rows, values, values_mut};
 
-pub const MAX_THREADS: usize = 16;
+pub const MAX_THREADS: usize = 8;
 /// Multiply-adds that pay for bringing in one more thread: about 5 µs.
 const WORK_A_THREAD: usize = 150_000;
 /// About 0.1 ms, which outlasts what the caller does between two jobs of a step.
