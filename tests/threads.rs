@@ -84,3 +84,14 @@ fn the_governor_follows_the_fastest_count_as_the_machine_changes() {
     assert!(efficiency(governor, |threads| if threads > 4 { 2.0 } else { threads as f64 }) > 0.85);
     assert_eq!(governor.threads(), 4);
 }
+
+#[test]
+fn the_governor_keeps_going_the_way_that_wins() {
+    let (governor, mut counts) = (&mut Governor::new(8), Vec::new());
+    for _ in 0..75 {
+        counts.push(governor.threads());
+        governor.observe(1.0 / governor.threads() as f64, 5.0);
+    }
+    counts.dedup();
+    assert_eq!(counts, [8, 4, 2, 1]);
+}

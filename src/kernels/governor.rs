@@ -17,7 +17,8 @@ pub struct Governor {
     limit: usize,
     chosen: usize,
     trial: Option<usize>,
-    last_tried_fewer: bool,
+    /// Trials keep to a direction until one loses.
+    seeks_fewer: bool,
     /// Work and milliseconds in this window.
     window: (f64, f64),
     /// Running means of the chosen count's rate, over a few windows and over many.
@@ -33,7 +34,7 @@ impl Governor {
             limit,
             chosen: limit,
             trial: None,
-            last_tried_fewer: false,
+            seeks_fewer: true,
             window: (0.0, 0.0),
             recent: 0.0,
             usual: 0.0,
@@ -72,6 +73,7 @@ impl Governor {
         if rate > bar * self.recent {
             (self.chosen, self.recent, self.gap) = (tried, rate, GAPS.0);
         } else {
+            self.seeks_fewer = !self.seeks_fewer;
             let affordable = (1.0 - rate / self.recent) / TRIALS_COST;
             self.gap = (4 * self.gap).min(affordable as u32).clamp(GAPS.0, GAPS.1);
         }
@@ -83,10 +85,12 @@ impl Governor {
         self.usual += (rate - self.usual) / 32.0;
         self.since_trial += 1;
         if self.since_trial >= if STEADY.contains(&(self.recent / self.usual)) { self.gap } else { GAPS.0 } {
-            let tries_fewer = self.chosen == self.limit || (self.chosen > 1 && !self.last_tried_fewer);
-            self.trial =
-                Some(if tries_fewer { self.chosen.div_ceil(2) } else { self.limit.min(2 * self.chosen) });
-            self.last_tried_fewer = tries_fewer;
+            self.seeks_fewer = self.chosen == self.limit || (self.chosen > 1 && self.seeks_fewer);
+            self.trial = Some(if self.seeks_fewer {
+                self.chosen.div_ceil(2)
+            } else {
+                self.limit.min(2 * self.chosen)
+            });
         }
     }
 }
