@@ -37,7 +37,8 @@ export const ranked = (outcomes) => outcomes.toSorted((a, b) => a.score.error - 
 const DRAWS = [1, 2, 3];
 
 /**
- * How far three draws of samples are from the test images, nearest first.
+ * How far three draws of samples are from the test images, nearest first. Give one `run` for all arms: each would
+ * make the same yardstick anew.
  * @param {Finished} run @param {(seed: number) => Promise<{ pixels: Uint8Array }>} sample
  */
 export const distancesOf = async (run, sample) =>

@@ -39,7 +39,7 @@ export default {
     const [range, single] = await Promise.all(
       arms.map(({ run }) =>
         distancesOf(
-          run,
+          arms[0].run,
           async (seed) => (await run.ask('sample', { count: SAMPLES, seed, steps: STEPS })).images,
         ),
       ),

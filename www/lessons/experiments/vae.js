@@ -38,8 +38,8 @@ export default {
   async conclude({ arms: [plain, variational], made, data }) {
     const [own, same, fitted] = await Promise.all([
       distancesOf(variational.run, (seed) => variational.run.ask('standardCodes', SAMPLES, seed)),
-      distancesOf(plain.run, (seed) => plain.run.ask('standardCodes', SAMPLES, seed)),
-      distancesOf(plain.run, (seed) => plain.run.ask('randomCodes', SAMPLES, seed)),
+      distancesOf(variational.run, (seed) => plain.run.ask('standardCodes', SAMPLES, seed)),
+      distancesOf(variational.run, (seed) => plain.run.ask('randomCodes', SAMPLES, seed)),
     ]);
     return `At β = ${made.beta}, the variational model’s samples were at a distance of ${fixed(own[1], 0)} from real ${data.item}s (lower is closer). Given the same random codes, the plain model’s were ${closeness(same, own)} (${fixed(same[1], 0)}). Given codes from a bell curve fitted to its own, they were ${closeness(fitted, own)} (${fixed(fitted[1], 0)}).`;
   },

@@ -140,6 +140,7 @@ export default {
     'Bricken and others, Towards Monosemanticity (2023).',
   ],
 
+  loading: { isPatient: true },
   figure: (state) =>
     mainFigure(
       `With the penalty, ${anItem(state.data)} is a sum of features`,
