@@ -56,6 +56,7 @@ async function doHomework(page) {
 
   await page.reload();
   await expect(page.getByTestId('sweep')).toHaveText([/4 of 4 runs/, /6 of 6 runs/]);
+  await expect(page.getByTestId('run')).toHaveCount(1);
   const handedIn = await csvOf(page, 'Results');
   expect(new Set(handedIn.map(({ Link }) => Link)).size).toBe(10);
   expect(handedIn.filter((row) => row['Test probe error (%)'] !== '')).toMatchObject([{ Preset: 'pca' }]);
