@@ -26,6 +26,19 @@ fn a_picture_is_made_grey_padded_and_averaged() {
 }
 
 #[test]
+fn a_thin_line_on_a_large_page_stays_ink_and_a_photograph_stays_as_it_is() {
+    let page = |line| GrayImage::from_fn(600, 400, |_, y| Luma([if y == line { 0 } else { 255 }]));
+    let files: Files =
+        (1..9).map(|at| file(&format!("{at}.png"), encoded(page(40 * at), ImageFormat::Png))).collect();
+    let found = read_files(&files, json!({})).unwrap().first.pixels;
+    assert_eq!((found[0], found[..784].iter().max()), (0, Some(&255)));
+
+    let glint =
+        GrayImage::from_fn(200, 200, |x, y| Luma([if (x, y) == (9, 9) { 255 } else { 20 * (x / 50) as u8 }]));
+    assert_eq!(shrunk(encoded(glint, ImageFormat::Png), 4), [0, 20, 40, 60].repeat(4));
+}
+
+#[test]
 fn a_drawing_on_nothing_shows_whether_it_is_dark_or_white() {
     let drawn = |ink: u8| {
         // What is transparent has a colour too, which must not show.

@@ -13,11 +13,16 @@ pub(crate) const SLACK: f64 = 1.002;
 pub(crate) struct Range {
     black: f64,
     white: f64,
+    factor: f64,
 }
 
 impl Range {
+    fn new(black: f64, white: f64) -> Self {
+        Self { black, white, factor: 255.0 / (white - black) }
+    }
+
     pub fn up_to(white: f64) -> Self {
-        Self { black: 0.0, white }
+        Self::new(0.0, white)
     }
 
     /// From the least value, or 0, and the largest. `place` says where in the file that is.
@@ -33,7 +38,7 @@ impl Range {
         if let Some(half) =
             [0.5, 1.0].into_iter().filter(|&half| chosen.is_none_or(|white| white == half)).find(is_centred)
         {
-            return Ok(Self { black: -half, white: half });
+            return Ok(Self::new(-half, half));
         }
         if least < 0.0 && chosen.is_none() {
             let (least, peak) = (least as f32, peak as f32);
@@ -49,13 +54,12 @@ impl Range {
             let choices = [&peak.to_string(), "255"];
             return ask(doubt, "white", &choices[..if peak < 255.0 { 2 } else { 1 }]);
         }
-        Ok(Self { black: least, white })
+        Ok(Self::new(least, white))
     }
 
     #[inline]
-    pub fn to_byte(self) -> impl Fn(f64) -> u8 {
-        let factor = 255.0 / (self.white - self.black);
-        move |value| ((value - self.black) * factor + 0.5) as u8
+    pub fn byte(self, value: f64) -> u8 {
+        ((value - self.black) * self.factor + 0.5) as u8
     }
 }
 
@@ -69,8 +73,7 @@ impl fmt::Display for Range {
 pub(crate) fn stretch(file: &str, pixels: &mut [u8], options: &ImportOptions) -> Result<Range> {
     let range = Range::find(file, 0.0, pixels.iter().copied().fold(0, u8::max).into(), "", options)?;
     if range != Range::up_to(255.0) {
-        let to_byte = range.to_byte();
-        pixels.iter_mut().for_each(|pixel| *pixel = to_byte(f64::from(*pixel)));
+        pixels.iter_mut().for_each(|pixel| *pixel = range.byte(f64::from(*pixel)));
     }
     Ok(range)
 }

@@ -46,7 +46,22 @@ pub(crate) fn fit(grey: &[u8], width: usize, side: usize) -> Vec<u8> {
         }
     }
     let area = (long as i64).pow(2);
-    sums.into_iter().map(|sum: i64| ((sum + paper * area + area / 2) / area) as u8).collect()
+    strengthen_thin_lines(
+        &mut sums,
+        area * grey.iter().map(|&x| (i64::from(x) - paper).abs()).fold(0, i64::max),
+    );
+    sums.into_iter().map(|sum: i64| ((sum + paper * area + area / 2) / area).clamp(0, 255) as u8).collect()
+}
+
+/// Averaging leaves next to nothing of a pen's line on a large page. Where most of the image is paper, its `depths` of
+/// ink are raised until the deepest is three quarters of the `original` one.
+fn strengthen_thin_lines(depths: &mut [i64], original: i64) {
+    let (deepest, wanted) = (depths.iter().map(|depth| depth.abs()).fold(1, i64::max), original * 3 / 4);
+    let blank = depths.iter().filter(|depth| 16 * depth.abs() < deepest).count();
+    if deepest < wanted && 5 * blank >= 3 * depths.len() {
+        let raised = |depth: i64| i128::from(depth) * i128::from(wanted) / i128::from(deepest);
+        depths.iter_mut().for_each(|depth| *depth = raised(*depth) as i64);
+    }
 }
 
 /// (old pixel, new pixel, their overlap) along an axis on which an old pixel is `side` long, and a new one `long`.

@@ -189,7 +189,7 @@ impl Array {
             (least, peak) = (value.min(least), value.max(peak));
         }
         let range = Range::find(file, least, peak, "", reading.options)?;
-        Ok((self.numbers(&self.bytes).map(range.to_byte()).collect(), range))
+        Ok((self.numbers(&self.bytes).map(|value| range.byte(value)).collect(), range))
     }
 
     pub fn images(&self, file: &str, reading: &mut Reading) -> Result<Part> {

@@ -42,7 +42,7 @@ impl Scale {
         if value > self.peak {
             (self.peak, self.place) = (value, (row.line, column + 1));
         }
-        Ok(self.range.to_byte()(value))
+        Ok(self.range.byte(value))
     }
 
     pub fn range(&self, file: &str, options: &ImportOptions) -> Result<Range> {
