@@ -68,7 +68,7 @@ test('new names are shown and kept, and the run on that data stays', async ({ pa
   await expectAccessible(page);
   await page.getByRole('button', { name: 'Save names' }).click();
   await expect(page.getByTestId('data-notes')).toContainText('The classes are <i>hoop, stick, swan.');
-  await open(page, link);
+  await open(page, link, 'done');
   await page.reload();
   await reaches(page, 'done');
   await expect(bar(page)).toContainText('Doodles');

@@ -50,7 +50,10 @@ fn forms(all: &[Row], classes: u8) -> Vec<(&'static str, Files)> {
     let listed =
         all.iter().enumerate().rev().map(|(at, row)| format!("{at}.png,{}\n", row.0)).collect::<String>();
     vec![
-        ("labels apart", apart(format!("label\n{}", lines(all, |label, _| label.to_string())))),
+        (
+            "labels apart",
+            apart(format!("Shapes; 2024\n\nlabel\n{}", lines(all, |label, _| label.to_string()))),
+        ),
         ("bare labels apart", apart(lines(all, |label, _| format!("{:e}", f64::from(label))))),
         ("indexed labels apart", apart(format!(",0\n{}", csv(all, |at, label, _| format!("{at},{label}"))))),
         ("one-hot labels apart", apart(lines(all, |label, _| hot(label)))),

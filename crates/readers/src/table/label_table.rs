@@ -1,7 +1,7 @@
 //! A table of labels alone: one a row or one-hot, perhaps after a row number or a picture's name.
 
 use super::columns::{Column, is_label_name};
-use super::layout::MARKS;
+use super::layout::{MARKS, MAX_ROWS_ABOVE};
 use super::records::{Records, head, number};
 use crate::error::damaged;
 use crate::labels::{Labels, hot_place};
@@ -17,10 +17,30 @@ pub(crate) struct LabelTable<'a> {
 
 fn records<'a>(file: &str, bytes: &'a [u8]) -> Result<Records<'a>> {
     let head = head(bytes).map_err(|_| damaged(file))?;
-    let line = head.trim_ascii_start().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
+    let lines = head.split(|byte| b"\r\n".contains(byte)).filter(|line| !line.trim_ascii().is_empty());
+    let line = lines.take(MAX_ROWS_ABOVE).last().unwrap_or_default();
     let is_spaced = line.split(|&byte| byte == b' ').all(|cell| cell.is_empty() || number(cell).is_some());
     let mark = MARKS.into_iter().map(|mark| mark.0).find(|mark| line.contains(mark));
     Ok(Records::new(bytes, mark.unwrap_or(if is_spaced { b' ' } else { b',' }), None))
+}
+
+/// Titles stand above a header, which has a column named for labels, and a number under that.
+fn title_rows(mut rows: Records) -> usize {
+    let mut named = None;
+    for row in 0..MAX_ROWS_ABOVE {
+        if rows.advance() != Ok(true) {
+            break;
+        }
+        if named.and_then(|at| rows.cells().nth(at)).and_then(number).is_some() {
+            return row - 1;
+        }
+        named = label_column(&rows);
+    }
+    0
+}
+
+fn label_column(row: &Records) -> Option<usize> {
+    row.cells().position(|cell| is_label_name(&String::from_utf8_lossy(cell)))
 }
 
 fn hot(row: &Records) -> Option<usize> {
@@ -43,13 +63,13 @@ impl<'a> LabelTable<'a> {
 
     pub fn read(file: &'a str, bytes: &[u8], limit: Option<usize>) -> Result<Self> {
         let (is_one_hot, mut rows) = (Self::is_one_hot(file, bytes), records(file, bytes)?);
-        let text = |cell: &[u8]| String::from_utf8_lossy(cell).into_owned();
+        (0..title_rows(records(file, bytes)?)).for_each(|_| _ = rows.advance());
         // Each row's line, key and label.
         let mut all: Vec<(u64, String, Vec<u8>)> = Vec::new();
         let (mut width, mut named) = (0, None);
         while all.len() <= MAX_IMAGES && rows.advance().or_else(|why| refuse(format!("{file} {why}")))? {
             if all.is_empty() {
-                (width, named) = (rows.len, rows.cells().position(|cell| is_label_name(&text(cell))));
+                (width, named) = (rows.len, label_column(&rows));
             }
             if !is_one_hot && named.is_none() && width > 2 {
                 return refuse(format!("{file} has {width} columns: head the one with the labels \"label\""));
@@ -60,7 +80,11 @@ impl<'a> LabelTable<'a> {
                 _ if is_one_hot => b"label".into(),
                 _ => rows.cells().nth(at).unwrap_or_default().into(),
             };
-            let key = if at > 0 && !is_one_hot { text(rows.cell(0)) } else { String::new() };
+            let key = if at > 0 && !is_one_hot {
+                String::from_utf8_lossy(rows.cell(0)).into()
+            } else {
+                String::new()
+            };
             all.push((rows.line, key, label));
         }
         let has_header = named.is_some()

@@ -13,7 +13,7 @@ type Separator = (u8, &'static str);
 pub(crate) const MARKS: [Separator; 4] =
     [(b'\t', "tabs"), (b';', "semicolons"), (b'|', "bars"), (b',', "commas")];
 const SPACE: Separator = (b' ', "spaces");
-const MAX_ROWS_ABOVE: usize = 50;
+pub(crate) const MAX_ROWS_ABOVE: usize = 50;
 /// Prose has spaces, bars and the odd number too.
 const LEAST_IN_PROSE: usize = 16;
 
