@@ -7,6 +7,7 @@ import { build } from 'vite';
 import { CHROMIUM_ARGS, findChromium } from '../../scripts/browsers.js';
 import { fromRoot, which } from '../../scripts/shell.js';
 import { StaticHost } from '../../scripts/static-host.js';
+import { writePictures } from '../support/pictures.js';
 import {
   test as base,
   card,
@@ -174,6 +175,21 @@ test('after one visit to one view, every view works offline, and the rest of MNI
   await host.start();
   await page.getByRole('button', { name: 'Retry' }).click();
   await reaches(page, 'done');
+});
+
+test('files are read offline once Your data has been opened, and Fashion-MNIST is not fetched for it', async ({
+  page,
+  host,
+}, info) => {
+  await open(page, `${host.url}#/data`);
+  await controlled(page);
+  await restKept(page);
+  await expect.poll(async () => `${await kept(page)}`).toContain('sdae-readers');
+  expect(host.requests.filter((path) => /fashion.*\.gz/.test(path))).toEqual([]);
+  await goOffline(page, host);
+  await page.reload();
+  await page.getByTestId('data-folder').setInputFiles(writePictures(info.outputPath('shapes'), 30));
+  await expect(page.getByTestId('fingerprint')).toContainText('56x56-3-');
 });
 
 test('a host that never answers is given up on', async ({ page, host }) => {
