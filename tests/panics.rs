@@ -15,13 +15,15 @@ use sdae::kernels::threads::{self, Cost, share_rows};
 
 const ROUNDS: usize = 300;
 const ROWS: usize = 16;
+/// So long that each row is a part.
+const COLUMNS: usize = 4000;
 
 /// The first part that is taken by a helper, or else by the caller, panics. The others wait for that.
 fn fail_one_job(in_helper: bool) {
     let (caller, has_panicked, finished) =
         (thread::current().id(), AtomicBool::new(false), AtomicUsize::new(0));
     let outcome = panic::catch_unwind(AssertUnwindSafe(|| {
-        share_rows(&mut Matrix::zeros((ROWS, 1000)), Cost::Heavy, |_, _| {
+        share_rows(&mut Matrix::zeros((ROWS, COLUMNS)), Cost::Heavy, |_, _| {
             if (thread::current().id() != caller) == in_helper && !has_panicked.swap(true, SeqCst) {
                 panic::resume_unwind(Box::new("on purpose"));
             }
@@ -36,7 +38,7 @@ fn fail_one_job(in_helper: bool) {
 }
 
 fn finish_one_job() {
-    let mut matrix = Matrix::zeros((ROWS, 1000));
+    let mut matrix = Matrix::zeros((ROWS, COLUMNS));
     share_rows(&mut matrix, Cost::Heavy, |index, row| row.iter_mut().for_each(|x| *x += index as f32));
     assert!(matrix.indexed_iter().all(|((row, _), &x)| x == row as f32));
 }

@@ -138,9 +138,10 @@ export default {
   ...design,
   text: ({ item }) => [
     `An autoencoder with a narrow code should rebuild best the kind of thing that it was trained on. So train it with one class left out, and then measure its error on every test ${item}.`,
-    'A large error should mean “I have never seen anything like this”. That needs no example of what we are looking for. But it is a hope, not a theorem. Try each digit in turn.',
+    'A large error should mean “I have never seen anything like this”. That needs no example of what we are looking for. But it is a hope, not a theorem. Try each class in turn.',
   ],
-  guess: 'Which digit will be hardest to notice, when it has never been seen?',
+  guess: ({ item }) =>
+    `Which ${item === 'digit' ? item : 'class'} will be hardest to notice, when it has never been seen?`,
   machine: ({ runs }) => hourglass(runs[0], { focus: 'loss', remark: 'The error itself is the answer.' }),
   formula: ['odd  if  ‖ x − g ( f ( x ) ) ‖^2 > t'],
   symbols: {
