@@ -1,5 +1,7 @@
 //! PNG and JPEG files: their pixels, their folders, and what is wrong with some.
 
+use std::collections::BTreeMap;
+
 use image::{GrayImage, ImageFormat, Luma, Rgb, RgbImage, Rgba, RgbaImage};
 use sdae_readers::{Conversion, ImportOptions, Importer};
 use serde_json::json;
@@ -84,10 +86,11 @@ fn folders_name_the_classes_and_a_doubt_about_them_is_a_question() {
         classes(&under(["a/car/", "a/train/", "a/test tube/"]), json!({})),
         ["car", "test tube", "train"]
     );
-    assert_eq!(
-        classes(&under(["greek/1/", "greek/2/", "latin/1/"]), json!({})),
-        ["greek/1", "greek/2", "latin/1"]
-    );
+    let nested = under(["greek/1/", "greek/2/", "latin/1/"]);
+    assert_refused(read_files(&nested, json!({})), "greek/1 and latin/1 may be one class");
+    assert_eq!(classes(&nested, json!({"label": "paths"})), ["greek/1", "greek/2", "latin/1"]);
+    assert_eq!(classes(&nested, json!({"label": "names"})), ["1", "2"]);
+    assert_eq!(classes(&under(["e\u{301}/", "\u{e9}/", "o/"]), json!({})), ["o", "\u{e9}"]);
     assert!(classes(&under([""; 3]), json!({})).is_empty());
     let some_loose = under(["a/cat/", "a/dog/", "a/"]);
     assert_refused(read_files(&some_loose, json!({})), "10 of the 30 files in a are in no class");
@@ -145,4 +148,101 @@ fn what_claims_too_much_is_refused_by_its_header() {
     importer.expect(std::iter::repeat_n("a.png", 100_001));
     assert!(!importer.wants("a.png"));
     assert_refused(importer.read(), "100001 pictures, over the limit of 100000");
+}
+
+#[test]
+fn pictures_are_the_same_data_however_their_split_and_labels_are_given() {
+    // Both splits have 0.png, 1.png and so on, with other labels.
+    let splits = [("train", rows(30, 6, 3, 1)), ("test", rows(13, 6, 3, 2).split_off(1))];
+    // Each picture's path, and the table and the line that list it.
+    type Layout = fn(&str, usize, u8) -> (String, Option<(String, String)>);
+    let layouts: [(Layout, &str); 6] = [
+        (|split, n, label| (format!("{split}/{label}/{n}.png"), None), ""),
+        (|split, n, label| (format!("{split}Images/{label}/{n}.png"), None), ""),
+        (
+            |split, n, label| {
+                (format!("{split}/{n}.png"), Some((format!("{split}.csv"), format!("{n}.png,{label}"))))
+            },
+            "",
+        ),
+        (
+            |split, n, label| {
+                (format!("{split}/{n}.png"), Some((format!("{split}/metadata.csv"), format!("{n},{label}"))))
+            },
+            "",
+        ),
+        (
+            |split, n, label| {
+                (format!("{split}/{n}.png"), Some(("all.csv".into(), format!("./{split}/{n}.png,{label}"))))
+            },
+            "",
+        ),
+        (
+            |split, n, label| {
+                let name = format!("images/{}{n}.png", split.len());
+                (name.clone(), Some(("all.csv".into(), format!("{name},{label},{split}"))))
+            },
+            ",split",
+        ),
+    ];
+    let fingerprints = layouts.map(|(layout, more_columns)| {
+        let (mut files, mut tables) = (Files::new(), BTreeMap::new());
+        for (split, all) in &splits {
+            for (n, (label, pixels)) in all.iter().enumerate() {
+                let (path, listing) = layout(split, n, *label);
+                files.push(file(&format!("set/{path}"), encoded(grey(pixels), ImageFormat::Png)));
+                if let Some((table, line)) = listing {
+                    *tables.entry(table).or_insert(format!("file,label{more_columns}\n")) += &(line + "\n");
+                }
+            }
+        }
+        files.extend(tables.into_iter().map(|(name, text)| file(&format!("set/{name}"), text)));
+        files.push(file("set/sample_submission.csv", "file,label\n0.png,7\n1.png,7\n2.png,7\n"));
+        let found = read_files(&files, json!({})).unwrap().data;
+        assert_eq!(sorted(rows_of(&found.test)), sorted(splits[1].1.clone()));
+        found.fingerprint
+    });
+    assert_eq!(fingerprints, [fingerprints[0]; 6]);
+}
+
+#[test]
+fn labels_that_disagree_and_a_class_that_cannot_be_read_are_asked_about() {
+    let all = rows(30, 6, 3, 1);
+    let mut loose = pngs(&all, |_| "set/".into());
+    let name = loose[0].0.clone();
+    loose.extend(
+        [0, 1].map(|label| file(&format!("set/{label}.csv"), format!("file,label\n{name},{label}\n"))),
+    );
+    assert_refused(read_files(&loose, json!({})), "is labelled both 0 in set/0.csv and 1 in set/1.csv");
+
+    let mut files = pngs(&all, |label| format!("set/{label}/"));
+    files.extend([1, 2].map(|n| file(&format!("set/3/{n}.gif"), "GIF89a\0\0")));
+    assert_refused(read_files(&files, json!({})), "no picture in set/3 is PNG or JPEG");
+    assert_noted(
+        &read_files(&files, json!({"label": "names"})).unwrap(),
+        "2 pictures that are neither PNG nor JPEG",
+    );
+}
+
+#[test]
+fn unevenly_lit_photographs_of_a_pen_become_white_on_black_beside_others_that_are() {
+    let page = |line: u32| {
+        let paper = |x: u32, y: u32| 170 + x / 12 + (x * 7 + y * 13 + x * y) % 5;
+        GrayImage::from_fn(480, 360, |x, y| Luma([if y / 3 == line { 40 } else { paper(x, y) as u8 }]))
+    };
+    let chalk = |line: u32| GrayImage::from_fn(28, 28, |_, y| Luma([if y == line { 255 } else { 0 }]));
+    for boards in [0, 3, 20] {
+        let pictures = (2..12).map(|at| page(9 * at)).chain((0..boards).map(|at| chalk(3 + at)));
+        let files: Files = pictures
+            .enumerate()
+            .map(|(n, image)| file(&format!("{n}.png"), encoded(image, ImageFormat::Png)))
+            .collect();
+        for (_, image) in rows_of(&read_files(&files, json!({})).unwrap().data.train) {
+            let lit = image.iter().filter(|&&pixel| pixel > 100).count();
+            assert!(
+                (20..=60).contains(&lit) && image.iter().filter(|&&pixel| pixel == 0).count() > 700,
+                "{boards}: {image:?}"
+            );
+        }
+    }
 }

@@ -282,7 +282,7 @@ function setsCard(state) {
     const set = ownData.sets.get(fingerprint);
     if (!set) return row(fingerprint, FASHION.name, '; clothes, by Zalando Research; fetched when chosen');
     const remove = quietButton('Remove', () => confirmRemoval(state, set));
-    return row(fingerprint, set.name, `; ${fixed(set.file.size / 1e6, 1)} MB`, remove);
+    return row(fingerprint, set.name, `; ${fixed(Math.max(0.1, set.file.size / 1e6), 1)} MB`, remove);
   });
   return card('Data in use', html`<ul class="sets">${row('', 'MNIST')}${rows}</ul>`, {
     isPicture: false,

@@ -1,9 +1,11 @@
 //! Takes the split and the classes from the folders that images are filed under.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+
+use unicode_normalization::UnicodeNormalization;
 
 use crate::labels::Labels;
-use crate::names::{says_split, starts_a_word};
+use crate::names::Split;
 use crate::{Part, Reading, Result, ask};
 
 /// One image or several.
@@ -11,8 +13,8 @@ pub(crate) struct Filed<'a> {
     /// The outermost first.
     folders: Vec<&'a str>,
     pixels: &'a [u8],
-    /// The label that a table gives it.
-    pub listed: Option<&'a str>,
+    /// The table that gives it a label, and that label.
+    pub listed: Option<(&'a str, &'a str)>,
 }
 
 impl<'a> Filed<'a> {
@@ -23,7 +25,7 @@ impl<'a> Filed<'a> {
     }
 
     fn split(&self) -> Option<usize> {
-        self.folders.iter().position(|folder| says_split(folder))
+        self.folders.iter().position(|folder| Split::named(folder).is_some())
     }
 }
 
@@ -37,9 +39,32 @@ pub(crate) fn group(mut all: Vec<Filed>, side: usize, reading: &mut Reading) -> 
     };
     strip_shared(splits.values_mut().flatten().filter(|one| !one.folders.is_empty()).collect());
     if splits.values().flatten().all(|one| one.folders.is_empty()) {
-        splits.values_mut().flatten().for_each(|one| one.folders.extend(one.listed));
+        let tables: BTreeSet<&str> =
+            splits.values().flatten().filter_map(|one| Some(one.listed?.0)).collect();
+        reading.notes.extend(tables.iter().map(|table| format!("Labels are from {table}.")));
+        splits.values_mut().flatten().for_each(|one| one.folders.extend(one.listed.map(|(_, label)| label)));
+    } else if reading.wants_labels() {
+        settle_nesting(splits.values_mut().flatten().collect(), reading)?;
     }
     splits.into_iter().map(|(name, all)| labelled(name, all, side, reading)).collect()
+}
+
+/// `alice/0` and `bob/0` may be one class, as with writers, or two, as with alphabets.
+fn settle_nesting(mut all: Vec<&mut Filed>, reading: &Reading) -> Result<()> {
+    let paths: BTreeSet<_> =
+        all.iter().filter_map(|one| Some((one.folders.last()?, one.folders.join("/")))).collect();
+    let twins = paths.iter().zip(paths.iter().skip(1)).find(|(a, b)| a.0 == b.0);
+    match (twins, reading.options.label.as_deref()) {
+        (Some(((_, a), (_, b))), None) => {
+            let doubt = format!("{a} and {b} may be one class, by their names, or two, by their paths");
+            return ask(doubt, "label", &["names", "paths", "none"]);
+        }
+        (Some(_), Some("names")) => {
+            all.iter_mut().for_each(|one| _ = one.folders.drain(..one.folders.len().saturating_sub(1)));
+        }
+        _ => {}
+    }
+    Ok(())
 }
 
 /// Removes the outer folders that all are in, and returns them.
@@ -55,11 +80,11 @@ fn strip_shared<'a>(mut all: Vec<&mut Filed<'a>>) -> Vec<&'a str> {
 /// Beside `bus` and `car`, `train` is a class.
 fn has_splits(all: &[Filed]) -> bool {
     let (inside, outside): (Vec<_>, Vec<_>) = all.iter().partition(|one| one.split().is_some());
-    let has =
-        |word| inside.iter().any(|one| one.split().is_some_and(|at| starts_a_word(one.folders[at], word)));
+    let named: BTreeSet<_> =
+        inside.iter().filter_map(|one| Split::named(one.folders[one.split()?])).collect();
     let is_flat =
         inside.iter().all(|one| one.folders.len() == 1) && outside.iter().any(|one| !one.folders.is_empty());
-    outside.is_empty() || has("train") && (has("test") || has("val")) && !is_flat
+    outside.is_empty() || named.contains(&Split::Train) && named.len() > 1 && !is_flat
 }
 
 fn by_split<'a>(all: Vec<Filed<'a>>, reading: &mut Reading) -> BTreeMap<&'a str, Vec<Filed<'a>>> {
@@ -86,7 +111,7 @@ fn labelled(name: &str, mut all: Vec<Filed>, side: usize, reading: &mut Reading)
     let has_labels = reading.wants_labels() && loose < all.len();
     if has_labels && loose > 0 {
         let doubt = format!("{loose} of the {} files in {name} are in no class", all.len());
-        if 10 * loose > all.len() && reading.options.label.as_deref() != Some("names") {
+        if 10 * loose > all.len() && reading.options.label.is_none() {
             return ask(
                 format!("{doubt}. Leave them out, or go without labels"),
                 "label",
@@ -98,10 +123,12 @@ fn labelled(name: &str, mut all: Vec<Filed>, side: usize, reading: &mut Reading)
     }
     let mut labels = Labels::default();
     for one in all.iter().filter(|_| has_labels) {
-        labels.push(name, &one.folders.join("/").replace(char::is_control, " "))?;
+        // macOS spells an accent as a letter of its own.
+        let class: String = one.folders.join("/").nfc().collect();
+        labels.push(name, &class.replace(char::is_control, " "))?;
         let class = labels.classes[labels.classes.len() - 1];
         labels.classes.extend(std::iter::repeat_n(class, one.pixels.len() / side.pow(2) - 1));
     }
     let pixels = all.iter().map(|one| one.pixels).collect::<Vec<_>>().concat();
-    Ok(Part { file: name.into(), side, pixels, labels: has_labels.then_some(labels) })
+    Ok(Part { file: name.into(), side, pixels, labels: has_labels.then_some(labels), are_pictures: false })
 }

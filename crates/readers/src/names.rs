@@ -1,6 +1,31 @@
 //! What the name of a file or a folder says. A path has `/` between its folders.
 
-const SPLIT_WORDS: [&str; 7] = ["train", "training", "test", "testing", "val", "valid", "validation"];
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Split {
+    Train,
+    Validation,
+    Test,
+}
+
+impl Split {
+    /// That of `train`, `seg_test` and `trainImages`, and none for `trainers`.
+    pub fn named(name: &str) -> Option<Self> {
+        let humps = name.as_bytes().chunk_by(|a, b| !(a.is_ascii_lowercase() && b.is_ascii_uppercase()));
+        humps.flat_map(|hump| words(&String::from_utf8_lossy(hump)).collect::<Vec<_>>()).find_map(|word| {
+            let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
+            match ["set", "data"].iter().find_map(|ending| word.strip_suffix(ending)).unwrap_or(word) {
+                "train" | "training" => Some(Self::Train),
+                "val" | "valid" | "validation" | "eval" | "evaluation" | "dev" => Some(Self::Validation),
+                "test" | "testing" => Some(Self::Test),
+                _ => None,
+            }
+        })
+    }
+
+    pub fn folder(self) -> &'static str {
+        ["train", "val", "test"][self as usize]
+    }
+}
 
 pub(crate) fn base_name(path: &str) -> &str {
     path.rsplit(['/', '\\']).next().unwrap_or_default()
@@ -41,15 +66,6 @@ pub(crate) fn says_labels(path: &str) -> bool {
 pub(crate) fn says_picture(path: &str) -> bool {
     let ending = &path[without_ending(path).len()..];
     [".png", ".jpg", ".jpeg"].iter().any(|known| known.eq_ignore_ascii_case(ending))
-}
-
-/// True of `train`, `seg_test` and `TrainingSet`, and not of `trainers`.
-pub(crate) fn says_split(folder: &str) -> bool {
-    words(folder).any(|word| {
-        let word = word.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let stem = ["set", "data"].iter().find_map(|ending| word.strip_suffix(ending));
-        SPLIT_WORDS.contains(&stem.unwrap_or(word))
-    })
 }
 
 /// What systems leave in folders and archives. What was given by name may itself be hidden.

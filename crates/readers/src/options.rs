@@ -11,7 +11,7 @@ use crate::{Result, refuse};
 #[derive(Clone, Debug, Default, Deserialize, Tsify)]
 #[serde(default, deny_unknown_fields)]
 pub struct ImportOptions {
-    /// A CSV's label column: `first`, `last`, `none`, its name, or its number from 1. Or `names`, of folders or files.
+    /// A CSV's label column: `first`, `last`, `none`, its name, or its number from 1. Or `names` or `paths`, of folders or files.
     pub label: Option<String>,
     /// The pixel value that stands for white.
     pub white: Option<f32>,

@@ -109,11 +109,14 @@ fn likeness(a: &str, b: &str) -> usize {
 pub(crate) fn label_by_file_name(parts: Vec<Part>, reading: &mut Reading) -> Result<Vec<Part>> {
     let is_test =
         |part: &Part| ["test", "t10k"].iter().any(|word| starts_a_word(base_name(&part.file), word));
-    if parts.len() < 2
-        || !reading.wants_labels()
-        || parts.iter().any(|part| part.labels.is_some() || is_test(part))
-    {
+    if parts.len() < 2 || !reading.wants_labels() || parts.iter().any(|part| part.labels.is_some()) {
         return Ok(parts);
+    }
+    if let Some(test) = parts.iter().find(|part| is_test(part)).filter(|_| reading.options.label.is_none()) {
+        if parts.len() == 2 || parts.iter().any(|part| starts_a_word(base_name(&part.file), "train")) {
+            return Ok(parts);
+        }
+        return ask(format!("{} may be a class, or the test set", test.file), "label", &["names", "none"]);
     }
     let stem =
         |part: &Part| without_ending(&part.file).trim_end_matches(|c: char| c.is_ascii_digit()).to_owned();

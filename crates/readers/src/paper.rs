@@ -48,7 +48,8 @@ pub(crate) fn convert_for_model(
     for part in parts {
         // Noise on black can pass for light ink on grey paper, and taking it away is the model's work.
         let is_on_paper = |part: &Part| {
-            !is_on_black(part.images()) && find(|| part.images()).is_some_and(|ink| ink.is_dark)
+            !is_on_black(part.images())
+                && find(|| part.images(), part.are_pictures).is_some_and(|ink| ink.is_dark)
         };
         match (option, wanted) {
             (None, Conversion::Own(Some(ink))) if ink.is_needed_by(part.images()) => {
@@ -73,21 +74,32 @@ pub(crate) fn convert(
     notes: &mut Vec<String>,
 ) -> Option<Ink> {
     // One's own scans may come with files that have MNIST's form already.
-    let is_black = |part: &Part| option.is_none() && is_on_black(part.images());
+    let is_black = |part: &Part| {
+        let papers = || part.images().filter(|image| !is_on_black([*image].into_iter()));
+        let has_scans = part.are_pictures
+            && 20 * papers().count() >= part.len()
+            && find(papers, true).is_some_and(|ink| ink.is_dark);
+        option.is_none() && is_on_black(part.images()) && !has_scans
+    };
     let (black, mut on_paper): (Vec<_>, Vec<_>) =
         parts.iter_mut().zip(is_test).partition(|(part, _)| is_black(part));
-    let images = || on_paper.iter().flat_map(|(part, _)| part.images());
+    let are_pictures = on_paper.iter().all(|(part, _)| part.are_pictures);
+    // So may single pictures.
+    let has_paper = |image: &[u8]| !(are_pictures && option.is_none() && is_on_black([image].into_iter()));
+    let images = || on_paper.iter().flat_map(|(part, _)| part.images()).filter(|image| has_paper(image));
+    let found = || find(images, are_pictures);
     let ink = match option {
         Some(InkOption::Keep) => None,
-        Some(InkOption::Dark) => find(images).filter(|ink| ink.is_dark).or(Some(Ink::INVERTED)),
-        Some(InkOption::Light) => find(images).filter(|ink| !ink.is_dark),
-        None => find(images).filter(|ink| ink.is_dark || black.is_empty()),
+        Some(InkOption::Dark) => found().filter(|ink| ink.is_dark).or(Some(Ink::INVERTED)),
+        Some(InkOption::Light) => found().filter(|ink| !ink.is_dark),
+        None => found().filter(|ink| ink.is_dark || black.is_empty()),
     };
     let Some(ink) = ink else {
         notes.extend(option.map(|_| "The pixels are kept as the files have them.".into()));
         return None;
     };
-    on_paper.iter_mut().flat_map(|(part, _)| part.images_mut()).for_each(|image| ink.convert(image));
+    let images = on_paper.iter_mut().flat_map(|(part, _)| part.images_mut());
+    images.filter(|image| has_paper(image)).for_each(|image| ink.convert(image));
     let files: Vec<&str> = on_paper.iter().map(|(part, _)| part.file.as_str()).collect();
     let which = if black.is_empty() { String::new() } else { format!(" of {}", files.join(", ")) };
     let shade = if ink.is_dark { "dark" } else { "light" };
@@ -103,7 +115,10 @@ pub(crate) fn convert(
 }
 
 /// `None` if the background is 0 already, or is not plain.
-fn find<'a, Images: Iterator<Item = &'a [u8]>>(images: impl Fn() -> Images) -> Option<Ink> {
+fn find<'a, Images: Iterator<Item = &'a [u8]>>(
+    images: impl Fn() -> Images,
+    are_pictures: bool,
+) -> Option<Ink> {
     let papers: Vec<u8> = images().map(paper_of).collect();
     let usual = papers.iter().copied().collect::<Tally>().percentile(50);
     if usual == 0 {
@@ -115,12 +130,18 @@ fn find<'a, Images: Iterator<Item = &'a [u8]>>(images: impl Fn() -> Images) -> O
         let (side, end) = (image.len().isqrt(), image.len());
         [0, side - 1, end - side, end - 1].map(|corner| image[corner].abs_diff(paper))
     });
-    let grain = roughness.collect::<Tally>().percentile(90).saturating_mul(2);
+    let mut grain = roughness.collect::<Tally>().percentile(90).saturating_mul(2);
 
     let depths = |is_dark: bool| {
         let depth = move |a: u8, b: u8| if is_dark { a.saturating_sub(b) } else { b.saturating_sub(a) };
         pages().map(move |(image, paper)| image.iter().map(move |&pixel| depth(paper, pixel)))
     };
+    if are_pictures {
+        // Their corners may be padding, which is smooth. Paper is as rough on the side that has no ink.
+        let [darker, lighter] =
+            [true, false].map(|is_dark| depths(is_dark).flatten().collect::<Tally>().percentile(99));
+        grain = grain.max(darker.min(lighter).saturating_mul(2));
+    }
     let [darker, lighter] =
         [true, false].map(|is_dark| depths(is_dark).flatten().collect::<Tally>().above(grain));
     let is_dark = darker > lighter;

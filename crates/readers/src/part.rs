@@ -11,6 +11,8 @@ pub(crate) struct Part {
     pub side: usize,
     pub pixels: Vec<u8>,
     pub labels: Option<Labels>,
+    /// Each image was a file of its own, so they need not be alike, and their corners may be padding.
+    pub are_pictures: bool,
 }
 
 impl Part {

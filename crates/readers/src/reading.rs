@@ -3,7 +3,7 @@
 use crate::array::{Array, Format};
 use crate::error::damaged;
 use crate::files::{Content, Files, MAX_HELD_FILES};
-use crate::names::{base_name, mentions, says_labels};
+use crate::names::{base_name, folder_of, mentions, says_labels, says_picture};
 use crate::pairing::{self, LabelFile};
 use crate::table::{self, LabelTable, Layout};
 use crate::{ImportError, ImportOptions, Part, Result, Room, RowsOption, ask, refuse, strays};
@@ -133,14 +133,54 @@ impl<'a> Reading<'a> {
         let unread =
             sorted.tables.iter().map(|table| table.0).chain(sorted.arrays.iter().map(|array| array.0));
         sorted.strays.extend(unread.map(|name| (name, "is not a picture".into())));
-        let lists = sorted.lists.iter().filter(|_| self.wants_labels());
-        let lists: Vec<_> =
-            lists.filter_map(|(name, bytes)| LabelTable::read(name, bytes, None).ok()).collect();
-        let parts = files.pictures.parts(&lists, self)?;
-        if parts.iter().any(|part| part.labels.is_some()) {
-            sorted.strays.retain(|(name, _)| lists.iter().all(|list| list.file != *name));
+        // Kaggle's example of an entry has made-up labels.
+        let lists =
+            sorted.lists.iter().filter(|(name, _)| self.wants_labels() && !mentions(name, &["submission"]));
+        let (mut tables, mut unread) = (Vec::new(), None);
+        for (name, bytes) in lists {
+            match LabelTable::read(name, bytes, None) {
+                Ok(table) => tables.push(table),
+                Err(why) if lists_pictures(bytes) => unread = Some(why),
+                Err(_) => {}
+            }
         }
+        let parts = files.pictures.parts(&tables, self)?;
+        if parts.iter().any(|part| part.labels.is_some()) {
+            sorted.strays.retain(|(name, _)| tables.iter().all(|table| table.file != *name));
+        } else if let Some(why) = unread {
+            return ask(format!("{why}. Mend it, or go without"), "label", &["none"]);
+        } else if self.wants_labels() {
+            self.notes
+                .push("For labels, put each class in a folder, or list names and labels in a CSV.".into());
+        }
+        self.leave_out_foreign(files, sorted)?;
         Ok(parts)
+    }
+
+    /// A folder of WebP or HEIC may be a whole class, which must not vanish unasked.
+    fn leave_out_foreign(&mut self, files: &Files, sorted: &mut Sorted) -> Result<()> {
+        let foreign = sorted.strays.extract_if(.., |(_, why)| why == strays::FOREIGN_PICTURE);
+        let names: Vec<&str> = foreign.map(|(name, _)| name).collect();
+        let Some((count, listed)) = strays::counted(&names, "picture that is", "pictures that are") else {
+            return Ok(());
+        };
+        let mut folders: Vec<&str> = names
+            .windows(2)
+            .filter(|pair| folder_of(pair[0]) == folder_of(pair[1]))
+            .map(|pair| folder_of(pair[0]))
+            .collect();
+        folders.dedup();
+        let may_be_class = |folder: &&&str| folder.contains('/') && !files.pictures.has_any_in(folder);
+        if let Some(folder) =
+            folders.iter().find(may_be_class).filter(|_| self.is_for_training && self.options.label.is_none())
+        {
+            let doubt = format!(
+                "no picture in {folder} is PNG or JPEG. Convert them, or keep to the names of the other folders"
+            );
+            return ask(doubt, "label", &["names", "none"]);
+        }
+        self.notes.push(format!("Left out: {count} neither PNG nor JPEG, until converted: {listed}."));
+        Ok(())
     }
 
     fn tables_and_arrays(&mut self, sorted: &mut Sorted) -> Result<Vec<Part>> {
@@ -180,7 +220,7 @@ impl<'a> Reading<'a> {
     }
 
     fn refuse_idle_options(&self, tables: &[Part]) -> Result<()> {
-        let label = self.options.label.as_deref().filter(|label| !["none", "names"].contains(label));
+        let label = self.options.label.as_deref().filter(|label| !["none", "names", "paths"].contains(label));
         let (option, why) = match tables.first() {
             None if label.is_some() => ("label", "it names a column, and no file is a CSV".into()),
             None if self.options.rows == Some(RowsOption::Rgba) => ("rows", "no file is a CSV".into()),
@@ -214,6 +254,11 @@ impl<'a> Reading<'a> {
         }
         Ok(())
     }
+}
+
+fn lists_pictures(text: &[u8]) -> bool {
+    let start = String::from_utf8_lossy(&text[..text.len().min(2000)]);
+    start.split([',', ';', '\t', '"', '\r', '\n']).any(says_picture)
 }
 
 /// Folders often hold a file both gzipped and not, and named with both `-idx3` and `.idx3`.

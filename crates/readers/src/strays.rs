@@ -3,6 +3,7 @@
 use crate::table;
 
 const MOST_NAMED: usize = 5;
+pub(crate) const FOREIGN_PICTURE: &str = "is a picture, but neither PNG nor JPEG: convert it to one of those";
 
 /// "2 files", and the first few of their names. `None` if there are none.
 pub(crate) fn counted(names: &[&str], one: &str, several: &str) -> Option<(String, String)> {
@@ -41,7 +42,7 @@ pub(crate) fn why_unread(head: &[u8]) -> String {
         [0xff, 0xfe, ..] | [0xfe, 0xff, ..] => return "is UTF-16 text: save it as CSV in UTF-8".into(),
         [0x80, 2..=5, ..] => return "is a Python pickle: save its arrays with numpy.savez".into(),
         _ if image::guess_format(head).is_ok() || head.get(4..11) == Some(b"ftyphei") => {
-            return "is a picture, but neither PNG nor JPEG".into();
+            return FOREIGN_PICTURE.into();
         }
         _ if start.contains('\0') => return "is neither a picture, an array nor a table".into(),
         _ => match table::blank_cells(head) {

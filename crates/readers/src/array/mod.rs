@@ -43,7 +43,7 @@ impl Frame {
         let Self { height, width, .. } = self;
         if options.side.is_none() && (height != width || width > *SIDES.end()) {
             let doubt = format!(
-                "{file} has images of {width} × {height}, and they must be square and at most 64 × 64, so they need a new size"
+                "{file} has images of {width} × {height}, and they must be square and at most 64 × 64, so they need a new size (the first axis counts the images)"
             );
             return ask(doubt, "side", &["28", "32", "64"]);
         }
@@ -205,7 +205,7 @@ impl Array {
         reading.notes.push(format!(
             "{file}: {format}, {count} images of {width} × {height}{colour}, with pixels {range}."
         ));
-        Ok(Part { file: file.into(), side, pixels, labels: None })
+        Ok(Part { file: file.into(), side, pixels, labels: None, are_pictures: false })
     }
 
     /// A row of several is one-hot, or else, as in QMNIST's IDX files, starts with the class.

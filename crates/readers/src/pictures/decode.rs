@@ -38,6 +38,10 @@ pub(super) fn decode(file: &[u8]) -> Result<GrayImage, Fault> {
     let orientation = decoder.orientation().unwrap_or(Orientation::NoTransforms);
     let grey = match DynamicImage::from_decoder(decoder)? {
         DynamicImage::ImageLuma8(image) => image.into_raw(),
+        // Programs often save bytes in 16 bits, unscaled.
+        DynamicImage::ImageLuma16(image) if image.iter().all(|&value| value < 256) => {
+            image.iter().map(|&value| value as u8).collect()
+        }
         DynamicImage::ImageRgb8(image) => to_grey(image.into_raw(), 3),
         other => to_grey(other.into_rgba8().into_raw(), 4),
     };

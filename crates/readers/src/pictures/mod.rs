@@ -1,16 +1,18 @@
 //! Pictures, each made small as it arrives, so that memory does not depend on the originals' size.
 
 mod decode;
+mod light;
+mod listing;
 
-use std::collections::HashMap;
 use std::io::Read;
 
 pub(crate) use decode::format_of;
 use decode::{Fault, decode};
+use listing::Listing;
 use sdae_dataset::{MAX_PIXELS, SIDES};
 
 use crate::folders::{self, Filed};
-use crate::names::{base_name, natural_key, without_ending};
+use crate::names::{Split, folder_of, natural_key};
 use crate::table::LabelTable;
 use crate::{ImportError, Part, Reading, Result, ask, refuse, scale, square, strays};
 
@@ -67,7 +69,7 @@ impl Pictures {
             return refuse(format!("{path} passes the limit of 200 MB for one picture"));
         }
         let mut bytes = Vec::with_capacity(size as usize);
-        let image = match file.read_to_end(&mut bytes).map_or(Err(Fault::Broken), |_| decode(&bytes)) {
+        let mut image = match file.read_to_end(&mut bytes).map_or(Err(Fault::Broken), |_| decode(&bytes)) {
             Ok(image) => image,
             Err(Fault::TooLarge) => {
                 return refuse(format!("{path} claims a size over the limit of 100 megapixels"));
@@ -91,8 +93,13 @@ impl Pictures {
             (self.side, self.resized) = (side, self.all.len());
         }
         self.resized += usize::from((width, height) != (side, side));
+        light::level(&mut image, width);
         self.all.push((path.into(), square::fit(&image, width, side)));
         Ok(())
+    }
+
+    pub fn has_any_in(&self, folder: &str) -> bool {
+        self.all.iter().any(|(path, _)| folder_of(path) == folder)
     }
 
     /// `tables` may list the pictures by name, with their labels.
@@ -116,15 +123,22 @@ impl Pictures {
             _ => format!("{count} pictures are made grey, padded to squares, and scaled to {side} × {side}."),
         });
         reading.notes.extend(broken.map(|words| format!("Left out: {words}.")));
-        let listed: HashMap<&str, &str> = tables.iter().flat_map(LabelTable::by_name).collect();
-        let filed = all.into_iter().map(|(path, pixels)| {
-            let keys = [path, base_name(path), without_ending(base_name(path))];
-            let mut filed = Filed::under(path.split('/').rev().skip(1), pixels);
-            filed.listed = keys.iter().find_map(|key| listed.get(key).copied());
+        let listing = Listing::new(tables);
+        let rows = all.iter().map(|(path, _)| listing.row_of(path)).collect::<Result<Vec<_>>>()?;
+        // Tables give the split only where folders do not, and they give one for every picture.
+        let splits: Option<Vec<Split>> = rows.iter().map(|row| (*row)?.split).collect();
+        let filed_split = |path: &str| folder_of(path).split('/').filter_map(Split::named).next_back();
+        let are_filed = all.iter().any(|(path, _)| filed_split(path) != filed_split(&all[0].0));
+        let splits = splits.filter(|splits| !are_filed && splits.iter().any(|split| *split != splits[0]));
+        let filed = all.iter().zip(&rows).enumerate().map(|(index, ((path, pixels), row))| {
+            let split = splits.as_ref().map(|splits| splits[index].folder());
+            let mut filed = Filed::under(split.into_iter().chain(path.split('/').rev().skip(1)), pixels);
+            filed.listed = row.map(|row| (row.table, row.label));
             filed
         });
         let mut parts = folders::group(filed.collect(), side, reading)?;
         for part in &mut parts {
+            part.are_pictures = true;
             scale::stretch(&part.file, &mut part.pixels, reading.options)?;
         }
         Ok(parts)

@@ -5,14 +5,19 @@ use super::layout::{MARKS, MAX_ROWS_ABOVE};
 use super::records::{Records, head, number};
 use crate::error::damaged;
 use crate::labels::{Labels, hot_place};
+use crate::names::Split;
 use crate::{Edition, Result, refuse};
 use sdae_dataset::{MAX_CLASSES, MAX_IMAGES};
+
+const SPLIT_HEADINGS: [&str; 4] = ["split", "set", "subset", "usage"];
 
 pub(crate) struct LabelTable<'a> {
     pub file: &'a str,
     /// The first column, if that is not the labels.
     keys: Vec<String>,
     labels: Labels,
+    /// Of each row, if a column gives them.
+    splits: Vec<Option<Split>>,
 }
 
 fn records<'a>(file: &str, bytes: &'a [u8]) -> Result<Records<'a>> {
@@ -66,10 +71,16 @@ impl<'a> LabelTable<'a> {
         (0..title_rows(records(file, bytes)?)).for_each(|_| _ = rows.advance());
         // Each row's line, key and label.
         let mut all: Vec<(u64, String, Vec<u8>)> = Vec::new();
-        let (mut width, mut named) = (0, None);
+        let (mut width, mut named, mut split_column, mut splits) = (0, None, None, Vec::new());
         while all.len() <= MAX_IMAGES && rows.advance().or_else(|why| refuse(format!("{file} {why}")))? {
             if all.is_empty() {
                 (width, named) = (rows.len, label_column(&rows));
+                let heads_splits = |cell: &[u8]| {
+                    SPLIT_HEADINGS.iter().any(|name| cell.eq_ignore_ascii_case(name.as_bytes()))
+                };
+                split_column = rows.cells().position(heads_splits);
+            } else if let Some(at) = split_column {
+                splits.push(Split::named(&String::from_utf8_lossy(rows.cells().nth(at).unwrap_or_default())));
             }
             if !is_one_hot && named.is_none() && width > 2 {
                 return refuse(format!("{file} has {width} columns: head the one with the labels \"label\""));
@@ -98,7 +109,7 @@ impl<'a> LabelTable<'a> {
         let mut column = Column::new(named.unwrap_or(width.saturating_sub(1)), None);
         all.iter().try_for_each(|(line, _, label)| column.push(file, label, *line))?;
         let labels = column.labels(file, all.iter().map(|row| row.0), Edition::Current)?;
-        Ok(Self { file, keys: all.into_iter().map(|row| row.1).collect(), labels })
+        Ok(Self { file, keys: all.into_iter().map(|row| row.1).collect(), labels, splits })
     }
 
     /// For images that have no names, only an order.
@@ -112,8 +123,11 @@ impl<'a> LabelTable<'a> {
         Ok(self.labels)
     }
 
-    pub fn by_name(&self) -> impl Iterator<Item = (&str, &str)> {
-        let labels = self.labels.classes.iter().map(|&class| self.labels.names[usize::from(class)].as_str());
-        self.keys.iter().map(String::as_str).zip(labels)
+    /// Each row's first cell, its label and its split.
+    pub fn rows(&self) -> impl Iterator<Item = (&str, &str, Option<Split>)> {
+        self.keys.iter().zip(&self.labels.classes).enumerate().map(|(row, (key, &class))| {
+            let label = self.labels.names[usize::from(class)].as_str();
+            (key.as_str(), label, self.splits.get(row).copied().flatten())
+        })
     }
 }

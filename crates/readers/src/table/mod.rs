@@ -159,6 +159,6 @@ impl Layout {
             let words = format!("one-hot labels in columns {} to {}", hot.start + 1, hot.end);
             (reading.wants_labels().then_some(hot_labels), words)
         };
-        Ok((Part { file: file.into(), side, pixels: cells, labels }, scale, roles))
+        Ok((Part { file: file.into(), side, pixels: cells, labels, are_pictures: false }, scale, roles))
     }
 }
