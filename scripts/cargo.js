@@ -48,12 +48,14 @@ export function cargoEnv(build) {
 
 /**
  * Runs Cargo, and resolves to the files that it made last. Only the compiler's complaints are printed.
- * @param {string[]} args @param {string[]} rustc @param {NodeJS.ProcessEnv} env @param {(isFresh: boolean) => void} [onCrate]
+ * @param {string[]} args @param {string[]} rustc
+ * @param {{ env: NodeJS.ProcessEnv, onCrate?: (isFresh: boolean) => void, canWait?: boolean }} options
  */
-async function cargo(args, rustc, env, onCrate) {
+async function cargo(args, rustc, { onCrate, ...options }) {
   /** @type {string[]} */
   let files = [];
-  await runAside('cargo', [...args, '--quiet', '--message-format=json', ...rustc], env, (line) => {
+  /** @param {string} line */
+  function onLine(line) {
     // Other tools may print lines among Cargo's.
     const { reason, message, target, filenames, fresh } = line.startsWith('{') ? JSON.parse(line) : {};
     if (reason === 'compiler-message' && !EXPECTED_WARNING.test(message.message))
@@ -61,7 +63,8 @@ async function cargo(args, rustc, env, onCrate) {
     if (reason !== 'compiler-artifact' || target.kind.includes('custom-build')) return;
     files = filenames;
     onCrate?.(fresh);
-  });
+  }
+  await runAside('cargo', [...args, '--quiet', '--message-format=json', ...rustc], { ...options, onLine });
   return files;
 }
 
@@ -86,7 +89,7 @@ export async function compile(build, onCrate) {
     args.push('-Zbuild-std=panic_abort,std');
     rustc.push(...SHARED_MEMORY.map((flag) => `-Clink-arg=${flag}`));
   }
-  const files = await cargo(args, rustc, env, onCrate);
+  const files = await cargo(args, rustc, { env, onCrate });
   return files.find((file) => file.endsWith('.wasm')) ?? fail('Cargo reported no wasm module.');
 }
 
@@ -105,10 +108,12 @@ export function librariesOf(build) {
   return new Set(output('cargo', tree)?.split('\n')).size - 1 + standard;
 }
 
-/** Resolves to the path of tools/bindgen's program. */
+/** Resolves to the path of tools/bindgen's program. It is not needed until a module's own crate has had its one core. */
 export async function compileBindgen() {
+  const env = { CARGO_TARGET_DIR: fromRoot('target/tool') };
   const [program] = await cargo(['build', '--package=sdae-bindgen', '--profile=tool'], [], {
-    CARGO_TARGET_DIR: fromRoot('target/tool'),
+    env,
+    canWait: true,
   });
   return program;
 }

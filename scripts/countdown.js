@@ -2,7 +2,7 @@
 
 const EVERY_SECONDS = 10;
 /** For a build's own crate and the finishing of its module, which more cores hardly shorten. */
-const OWN_SECONDS = 35;
+const OWN_SECONDS = 55;
 /** A library is taken to need a second, until more than this many have shown otherwise. */
 const FIRST_GUESS = 5;
 

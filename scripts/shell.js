@@ -1,7 +1,8 @@
 // Paths and child processes for the scripts. Imports nothing that `npm ci` has to install first.
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { accessSync, constants, realpathSync } from 'node:fs';
+import { accessSync, constants as files, realpathSync } from 'node:fs';
+import { constants, setPriority } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
@@ -48,11 +49,12 @@ export function run(program, args, env) {
  * `run`, beside other work.
  * @param {string} program
  * @param {string[]} args
- * @param {NodeJS.ProcessEnv} [env]
- * @param {(line: string) => void} [onLine] of what it writes to stdout
+ * @param {{ env?: NodeJS.ProcessEnv, onLine?: (line: string) => void, canWait?: boolean }} [options] `onLine` takes what it
+ *   writes to stdout. One that `canWait` uses only the cores that others leave.
  */
-export async function runAside(program, args, env, onLine = console.log) {
+export async function runAside(program, args, { env, onLine = console.log, canWait } = {}) {
   const child = spawn(program, args, { ...inRoot(env), stdio: ['inherit', 'pipe', 'inherit'] });
+  if (canWait && child.pid) setPriority(child.pid, constants.priority.PRIORITY_LOW);
   createInterface(child.stdout).on('line', onLine);
   const [status] = await once(child, 'close');
   if (status !== 0) fail(`Failed: ${program} ${args.join(' ')}`);
@@ -70,7 +72,7 @@ export function output(program, args) {
 /** @param {string} path */
 export function isProgram(path) {
   try {
-    accessSync(path, constants.X_OK);
+    accessSync(path, files.X_OK);
     return true;
   } catch {
     return false;

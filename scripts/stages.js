@@ -1,12 +1,12 @@
 // Builds what a page needs first, and the rest once it is being served.
-import { constants, setPriority } from 'node:os';
 import { READERS } from './cargo.js';
 import { installRust, installRustSource } from './setup.js';
 import { fromRoot, runAside } from './shell.js';
 import { ALL_BUILDS, isFresh } from './wasm.js';
 
-/** @param {string[]} builds */
-const build = (builds) => runAside(process.execPath, [fromRoot('scripts/wasm.js'), ...builds]);
+/** @param {string[]} builds @param {boolean} [canWait] so that training in the page comes first */
+const build = (builds, canWait) =>
+  runAside(process.execPath, [fromRoot('scripts/wasm.js'), ...builds], { canWait });
 
 /** Every browser can run this engine. Resolves to whether any build is still to be made. */
 export async function buildFirst() {
@@ -20,12 +20,10 @@ export async function buildFirst() {
 /** @param {() => Promise<unknown>} [publish] called after each stage */
 export async function buildRest(publish) {
   console.error('Your data and the faster engine are being built meanwhile.');
-  // Training in the page comes first.
-  setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
-  await build([READERS, 'relaxed-threads']);
+  await build([READERS, 'relaxed-threads'], true);
   await publish?.();
   console.error('Your data and the faster engine are ready: reload the page to use them.');
-  await build(ALL_BUILDS);
+  await build(ALL_BUILDS, true);
   await publish?.();
   console.error('Everything is built.');
 }

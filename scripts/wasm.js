@@ -119,7 +119,7 @@ async function makeAll(builds) {
     console.error("Rust's source is missing (`rustup component add rust-src`), so there will be no threads.");
     stale = stale.filter((build) => !hasThreads(build));
   }
-  const packages = runAside(process.execPath, [fromRoot('scripts/setup.js')]);
+  const packages = runAside(process.execPath, [fromRoot('scripts/setup.js')], { canWait: true });
   if (stale.length === 0) return packages;
   const bindgen = Promise.all([compileBindgen(), packages]).then(([program]) => program);
   /** @type {Set<Job>} */
