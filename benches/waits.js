@@ -167,12 +167,12 @@ async function liveViews(id, threads) {
     rows: [id],
     libraries: ['page', 'ours'],
     threads: [threads],
-    seconds: 15,
-    rounds: 1,
+    seconds: 12,
+    rounds: 3,
   });
   const [{ libraries, pageToEngine = Number.NaN }] = rows;
   const [page, engine] = libraries.map(({ imagesASecond }) => whole(imagesASecond));
-  return `${page} images a second for 15 s on ${threadCount(threads)}, and ${engine} for the engine alone: live views cost ${percent(1 - pageToEngine)}`;
+  return `${page} images a second in runs of 12 s on ${threadCount(threads)}, and ${engine} for the engine alone: live views cost ${percent(1 - pageToEngine)}`;
 }
 
 /** In a new browser, so that no run of an earlier wait is reopened. @param {string} view @param {Wait} wait */

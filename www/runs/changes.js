@@ -1,13 +1,17 @@
 // One signal for "something that the page shows has changed".
 
-/** Progress from many runs is gathered for this long, so that drawing takes little from training. */
-const GATHER_MS = 200;
+/**
+ * Progress is gathered, because each redraw holds up every thread that trains. What has just begun changes fastest,
+ * so the wait is a share of the time since anything else happened.
+ */
+const GATHER = { leastMs: 200, mostMs: 500, share: 0.15 };
 
 /** @type {Set<() => void>} */
 const listeners = new Set();
 /** @type {ReturnType<typeof setTimeout> | undefined} */
 let timer;
 let isQueued = false;
+let changedAt = 0;
 
 /** Returns a way to stop listening. @param {() => void} listener */
 export function onChange(listener) {
@@ -15,8 +19,7 @@ export function onChange(listener) {
   return () => listeners.delete(listener);
 }
 
-/** Tells the listeners before the next paint. */
-export function changed() {
+function tell() {
   if (isQueued) return;
   isQueued = true;
   queueMicrotask(() => {
@@ -26,7 +29,14 @@ export function changed() {
   });
 }
 
+/** Tells the listeners before the next paint. */
+export function changed() {
+  changedAt = performance.now();
+  tell();
+}
+
 /** Tells the listeners soon. */
 export function progressed() {
-  timer ??= setTimeout(changed, GATHER_MS);
+  const wait = GATHER.share * (performance.now() - changedAt);
+  timer ??= setTimeout(tell, Math.min(GATHER.mostMs, Math.max(GATHER.leastMs, wait)));
 }
