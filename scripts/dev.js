@@ -3,10 +3,10 @@ import { main } from './shell.js';
 import { buildFirst, buildRest } from './stages.js';
 
 await main(async () => {
-  const hasMore = await buildFirst();
+  const rest = await buildFirst();
   // Imported late, because it may only just have been installed.
   const { createServer } = await import('vite');
   const server = await createServer();
   (await server.listen()).printUrls();
-  if (hasMore) await buildRest();
+  await buildRest(rest);
 });

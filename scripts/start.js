@@ -12,12 +12,12 @@ const bundle = (...flags) =>
   ]);
 
 await main(async () => {
-  const hasMore = await buildFirst();
+  const rest = await buildFirst();
   await bundle();
   // Imported late, because its packages may only just have been installed.
   const { serve } = await import('../js/cli/serve.js');
   const { url } = await serve({ root: fromRoot('dist') });
   console.log(`Autoencoder Lab is at ${url} (Ctrl+C stops it)`);
   // A page that is open still needs the files that it was served with.
-  if (hasMore) await buildRest(() => bundle('--no-emptyOutDir'));
+  await buildRest(rest, () => bundle('--no-emptyOutDir'));
 });

@@ -8,13 +8,13 @@ import {
   readFileSync,
   renameSync,
   rmSync,
-  statSync,
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { BUILDS, compile, compileBindgen, hasThreads, librariesOf, plainOf, READERS } from './cargo.js';
 import { Job, withCountdown } from './countdown.js';
+import { withLock } from './lock.js';
 import { installRust, installRustSource } from './setup.js';
 import { fail, fromRoot, isEntry, main, output, run, runAside } from './shell.js';
 
@@ -33,7 +33,7 @@ const OUTPUTS = ['sdae_bg.wasm', 'sdae.js', 'sdae.d.ts'];
 const PLACEHOLDER = {
   'sdae_bg.wasm': Buffer.from('\0asm\x01\0\0\0'),
   'sdae.js': `export class Importer {}
-export default () => Promise.reject(new Error('they are still being built. Reload when the terminal says that they are ready'));\n`,
+export default () => Promise.reject(new Error('they are not built yet. Let npm start finish, or run npm run build, and try again'));\n`,
 };
 
 export const ALL_BUILDS = [READERS, ...BUILDS.flatMap((build) => [build, `${build}-threads`])];
@@ -41,22 +41,27 @@ export const ALL_BUILDS = [READERS, ...BUILDS.flatMap((build) => [build, `${buil
 /** @param {string[]} parts */
 const inWasm = (...parts) => fromRoot('js/engine/wasm', ...parts);
 
-/** A hash of all that a build is made from. @param {string} build */
+/** As they stood when first asked for, so that a save during a build does not disown it. @type {Map<string, string>} */
+const hashes = new Map();
+
+/** A hash of all that a build is made from. Editors' and systems' own files are no part of that. @param {string} build */
 function hashInputs(build) {
-  const sources = ['crates/dataset', build === READERS ? 'crates/readers' : 'src'].flatMap((folder) =>
-    readdirSync(fromRoot(folder), { recursive: true }).map((name) => `${folder}/${name}`),
+  const crate = build === READERS ? 'crates/readers' : 'src';
+  const known = hashes.get(crate);
+  if (known) return known;
+  const sources = ['crates/dataset', crate, 'tools']
+    .flatMap((folder) =>
+      readdirSync(fromRoot(folder), { recursive: true }).map((name) => `${folder}/${name}`),
+    )
+    .filter((path) => /[\\/]\w+\.(rs|toml|txt)$/.test(path));
+  const { packages } = JSON.parse(readFileSync(fromRoot('package-lock.json'), 'utf8'));
+  const hash = createHash('sha256').update(
+    `${output('rustc', ['--version'])} ${packages['node_modules/binaryen'].version}`,
   );
-  const hash = createHash('sha256').update(`${output('rustc', ['--version'])}`);
-  for (const file of [
-    ...sources.sort(),
-    'Cargo.toml',
-    'Cargo.lock',
-    'scripts/cargo.js',
-    'scripts/wasm.js',
-  ].map((name) => fromRoot(name))) {
-    if (statSync(file).isFile()) hash.update(readFileSync(file));
-  }
-  return hash.digest('hex');
+  for (const file of [...sources.sort(), 'Cargo.toml', 'Cargo.lock', 'scripts/cargo.js', 'scripts/wasm.js'])
+    hash.update(readFileSync(fromRoot(file)));
+  hashes.set(crate, hash.digest('hex'));
+  return hashInputs(build);
 }
 
 /** @param {string} build */
@@ -141,8 +146,16 @@ export function buildWasm() {
 }
 
 if (isEntry(import.meta)) {
-  await main(async () => {
-    await makeAll(process.argv[2] ? process.argv.slice(2) : ALL_BUILDS);
-    listBuilds();
-  });
+  mkdirSync(inWasm(), { recursive: true });
+  // Builds share Cargo's output, and `npm start` may still be making some.
+  await main(() =>
+    withLock(fromRoot('target/build.lock'), async () => {
+      const drafts = readdirSync(inWasm()).filter(
+        (name) => !ALL_BUILDS.includes(name) && !name.includes('.'),
+      );
+      for (const draft of drafts) rmSync(inWasm(draft), { recursive: true });
+      await makeAll(process.argv[2] ? process.argv.slice(2) : ALL_BUILDS);
+      listBuilds();
+    }),
+  );
 }

@@ -72,8 +72,11 @@ export async function loadEngine(read, startHelper) {
     typeof SharedArrayBuffer === 'undefined' ? undefined : best('-threads'),
   ];
   /** @param {unknown} [cause] */
-  const withoutThreads = (cause = new Error('the engine without threads has not been built yet')) =>
-    plain ? start(plain, read) : Promise.reject(cause);
+  const withoutThreads = (
+    cause = new Error(
+      'the engine without threads is not built yet. Let npm start finish, or run npm run build',
+    ),
+  ) => (plain ? start(plain, read) : Promise.reject(cause));
   if (!threaded || (plain && !startHelper)) return withoutThreads();
   // A phone may refuse to reserve the shared memory, and an offline page may hold only the plain build.
   return start(threaded, read, startHelper).catch(withoutThreads);

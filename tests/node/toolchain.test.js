@@ -138,3 +138,20 @@ test('an install from git builds, and a checkout’s own install does not', () =
   const install = `npm install --allow-git=root --allow-scripts= "git+${pathToFileURL(folder)}"`;
   assert.match(sh(`cd "${project().folder}" && ${install}`).said, /began to build/);
 });
+
+test('two builds take turns, and one that was killed holds nothing up', () => {
+  const { write, sh } = checkout();
+  write('gone.lock', `${spawnSync(process.execPath, ['-e', '']).pid}`);
+  write(
+    'turn.js',
+    `import { setTimeout } from 'node:timers/promises';
+    import { withLock } from './scripts/lock.js';
+    await withLock('./gone.lock', async () => {
+      console.log('in');
+      await setTimeout(700);
+      console.log('out');
+    });`,
+  );
+  const { said } = sh('node turn.js & sleep 0.3; node turn.js; wait');
+  assert.deepEqual(said.match(/^(in|out)$/gm), ['in', 'out', 'in', 'out'], said);
+});

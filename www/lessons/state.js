@@ -63,6 +63,8 @@ export class LessonState {
   isUndoable = false;
   /** What the experiment was made with. @type {Settings} */
   #made;
+  /** That of a file, until it is on show or something else is. @type {Experiment | undefined} */
+  #opening;
 
   /** @param {{ id: string, title: string }} route @param {Lesson} lesson @param {URLSearchParams} query */
   constructor({ id, title }, lesson, query) {
@@ -214,14 +216,17 @@ export class LessonState {
   async openFile(changes, file) {
     const experiment = this.#newExperiment({ isFresh: true, file }, this.#pinned(changes));
     const [run] = experiment.runs;
+    this.#opening = experiment;
     await run.opening;
-    if (!run.error || run.canRetry) return this.open(changes, experiment);
+    const isBad = run.error && !run.canRetry;
+    if (this.#opening === experiment && !isBad) return this.open(changes, experiment);
     experiment.leave();
-    throw run.error;
+    if (isBad) throw run.error;
   }
 
   /** @param {{ isFresh?: boolean, isReset?: boolean }} start @param {Experiment} [experiment] */
   #replace({ isReset, isFresh }, experiment) {
+    this.#opening = undefined;
     this.experiment.leave(isReset);
     [this.#made, this.isStale] = [this.settings, false];
     this.#noteStaleness();

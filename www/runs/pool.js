@@ -32,8 +32,12 @@ export function pickHost(competes, most = USUAL_WORKERS) {
   /** @param {Host} host */
   const load = (host) =>
     [...host.tenants.values()].filter((tenant) => tenant.isBusy || competes?.(tenant)).length;
+  // A sweep's further workers give their memory back once all is quiet.
+  const isQuiet = hosts.every((host) => load(host) === 0);
+  for (const host of isQuiet ? hosts.slice(most) : []) if (host.tenants.size === 0) host.end();
+  hosts = liveHosts();
   if (hosts.length < most && hosts.every(load)) hosts.push(new Host());
-  return hosts.reduce((best, host) => (load(host) < load(best) ? host : best));
+  return hosts.slice(0, most).reduce((best, host) => (load(host) < load(best) ? host : best));
 }
 
 /**
