@@ -4,14 +4,14 @@ import { test } from 'node:test';
 import { presetNames, readPreset } from '../../js/api/node/presets.js';
 import { engine } from '../../scripts/engine.js';
 import { generativeTable, resultsTable } from '../../scripts/results-table.js';
-import { DATA, LAYER, OTHERS, STAGES } from '../../www/views/lab/fields.js';
+import { groupsOf } from '../../www/views/lab/fields.js';
 import { readValues } from '../../www/views/lab/values.js';
 
 const text = (path) => readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8');
 const filled = (recipe) => JSON.parse(engine.outline(recipe).recipe);
 
 test('the reference has every field of a recipe', () => {
-  const fields = [OTHERS, DATA, LAYER, ...Object.values(STAGES)].flatMap(Object.keys);
+  const fields = groupsOf(1).flatMap((group) => Object.keys(group.fields));
   assert.ok(fields.includes('top_k.start'));
   const reference = text('docs/recipes.md');
   assert.deepEqual(
