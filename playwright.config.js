@@ -5,9 +5,9 @@ export default defineConfig({
   testDir: 'tests/browser',
   testMatch: '*.spec.js',
   globalSetup: './scripts/serve-for-tests.js',
-  // Most tests spend their time waiting, and none depends on speed.
-  workers: 2,
-  timeout: 240_000,
+  // The page under test trains on every core.
+  workers: 1,
+  timeout: 120_000,
   expect: { timeout: 15_000 },
   forbidOnly: true,
   reporter: 'list',

@@ -82,13 +82,16 @@ for (const [name, error] of [
 
 test('a worker that falls silent is replaced', async ({ page }) => {
   await page.clock.install();
+  // A leap of the clock would also condemn any worker that is just starting.
+  await withCores(page, 1);
   await open(page, labHash(ENDLESS));
   await train(page, 'training');
+  await expect(page.getByTestId('status')).toContainText('epoch');
   await engines(page)[0].evaluate(() => close());
   await expect(async () => {
-    await page.clock.runFor(62_000);
-    await expect(page.getByTestId('status')).toContainText('recovered', { timeout: 500 });
-  }).toPass();
+    await page.clock.runFor(10_000);
+    await expect(page.getByTestId('status')).toContainText('recovered', { timeout: 200 });
+  }).toPass({ intervals: [0] });
   await reaches(page, 'training');
 });
 
