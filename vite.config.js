@@ -1,4 +1,5 @@
 import { defineConfig } from 'vite';
+import { ISOLATION } from './js/cli/serve.js';
 import { assetFileNames, securityPolicy, serviceWorker, zipWasm } from './scripts/site-plugins.js';
 
 export default defineConfig({
@@ -7,10 +8,7 @@ export default defineConfig({
   base: './',
   assetsInclude: ['**/*.gz', '**/*.safetensors'],
   plugins: [securityPolicy(), zipWasm(), serviceWorker()],
-  server: {
-    // Cross-origin isolation, which threads need.
-    headers: { 'Cross-Origin-Opener-Policy': 'same-origin', 'Cross-Origin-Embedder-Policy': 'require-corp' },
-  },
+  server: { headers: ISOLATION },
   worker: {
     format: 'es',
     rolldownOptions: { output: { assetFileNames } },

@@ -4,6 +4,12 @@ import { networkInterfaces } from 'node:os';
 import { join, resolve, sep } from 'node:path';
 import serveStatic from 'serve-static';
 
+/** The headers of cross-origin isolation, which shared memory and precise timers need. */
+export const ISOLATION = {
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'require-corp',
+};
+
 /**
  * Serves the files of a built site. Port 0 means any free port; a taken one gives way to the next.
  * @param {{ root: string, port?: number, host?: string }} options
@@ -19,9 +25,7 @@ export async function serve({ root, port = 8080, host = '127.0.0.1' }) {
     },
   });
   const server = createServer((request, response) => {
-    // Cross-origin isolation, which shared memory and precise timers need.
-    response.setHeader('Cross-Origin-Opener-Policy', 'same-origin');
-    response.setHeader('Cross-Origin-Embedder-Policy', 'require-corp');
+    for (const [name, value] of Object.entries(ISOLATION)) response.setHeader(name, value);
     sendFile(request, response, (error) => {
       if (response.headersSent) response.destroy();
       else
